@@ -32,7 +32,7 @@ func parseFlags() options {
 	flag.TextVar(&o.rows, "rows", regexp.MustCompile(""), "measure only rows whose name matches this `regexp`")
 	flag.StringVar(&o.corral, "corral", "", "`path` of a Corral binary to use instead of building one")
 	flag.IntVar(&o.rounds, "rounds", 9, "turns that each server gets in a row")
-	flag.DurationVar(&o.duration, "duration", 250*time.Millisecond, "length of one turn")
+	flag.DurationVar(&o.duration, "duration", 200*time.Millisecond, "length of one turn")
 	flag.StringVar(&o.serverCPUs, "server-cpus", "0", "taskset `list` for the servers")
 	flag.StringVar(&o.loadCPUs, "load-cpus", "1", "taskset `list` for the load")
 	flag.Parse()

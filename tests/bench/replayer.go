@@ -95,17 +95,15 @@ func (r *replayer) playWhile(more func() bool) (requests int, err error) {
 	}
 }
 
-// awaitEvents spins rather than sleeps. On loopback the sender pays for waking
-// the receiver, which would bill the server for the generator's idleness.
+// awaitEvents sleeps, as a real client would. Spinning would spare the server
+// the wake-ups, but measured slower: the two CPUs may share hardware.
 func (r *replayer) awaitEvents() error {
-	for start := time.Now(); time.Since(start) < stallLimit; {
-		ready, err := unix.Poll(r.polls, 0)
-		if err != nil {
-			return unlessTransient("poll", err)
-		}
-		if ready > 0 {
-			return nil
-		}
+	ready, err := unix.Poll(r.polls, int(stallLimit.Milliseconds()))
+	if err != nil {
+		return unlessTransient("poll", err)
 	}
-	return fmt.Errorf("no reply in %v", stallLimit)
+	if ready == 0 {
+		return fmt.Errorf("no reply in %v", stallLimit)
+	}
+	return nil
 }
