@@ -1,0 +1,60 @@
+package store
+
+import (
+	"hash/maphash"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/corral-cache/corral/lease"
+)
+
+// A Key is a name in a database, hashed by [Store.Locate]. A name has the same
+// shard in every database, so DB may be changed afterwards.
+type Key struct {
+	Name  []byte
+	DB    int
+	hash  uint64
+	shard uint8
+}
+
+// Locate makes key stand for name. It takes no lock.
+//
+// The shard comes from xxhash, so it is the same in every run. The place in
+// the shard's index comes from a hash with a secret seed, so that nobody can
+// choose names that collide there.
+func (s *Store) Locate(key *Key, db int, name []byte) {
+	key.Name, key.DB = name, db
+	key.shard = uint8(xxhash.Sum64(name) >> 32 * uint64(len(s.shards)) >> 32)
+	key.hash = maphash.Bytes(s.seed, name)
+}
+
+// Shard returns the set that holds just the key's shard.
+func (k *Key) Shard() ShardSet { return 1 << (k.shard % MaxShards) }
+
+func (k *Key) forLeases() lease.Key { return lease.Key{DB: k.DB, Name: k.Name} }
+
+// Prefetch starts loading what looking up the keys will read: first all their
+// buckets, then all their entries, so that the cache misses overlap. It is only
+// a hint, so it passes over a shard that is busy.
+func (s *Store) Prefetch(keys []Key) {
+	for i := range keys {
+		key := &keys[i]
+		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
+			if t := sh.tables[key.DB]; t != nil {
+				t.index.Prefetch(key.hash)
+			}
+			sh.mu.Unlock()
+		}
+	}
+	for i := range keys {
+		key := &keys[i]
+		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
+			if t := sh.tables[key.DB]; t != nil {
+				if ref, ok := t.index.Guess(key.hash); ok {
+					sh.arena.Prefetch(ref)
+				}
+			}
+			sh.mu.Unlock()
+		}
+	}
+}
