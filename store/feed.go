@@ -33,7 +33,7 @@ type Listener func(Change)
 // Listen adds a listener to the feed.
 func (s *Store) Listen(listener Listener) {
 	tx := s.NewTx()
-	tx.Begin(s.AllShards(), 0)
+	tx.Begin(s.AllShards())
 	defer tx.End()
 	s.listeners = append(s.listeners, listener)
 }

@@ -45,13 +45,13 @@ var chores = [...]chore{ageLeases, freeFlushed, eachTable(sweep), eachTable(shri
 // ended a round. A round times leases out, frees flushed and expired entries,
 // shrinks indexes, compacts pages and returns memory to the system. Calls must
 // not overlap.
-func (s *Store) Maintain(now int64) (done bool) {
+func (s *Store) Maintain() (done bool) {
 	tx, u := s.NewTx(), &s.upkeep
 	for total := 0; u.shard < len(s.shards); {
 		if total >= sliceWork {
 			return false
 		}
-		tx.Begin(1<<u.shard, now)
+		tx.Begin(1 << u.shard)
 		work, done := chores[u.chore](&tx, &s.shards[u.shard], u)
 		tx.End()
 		total += work

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/corral-cache/corral/expiry"
 	"github.com/corral-cache/corral/lease"
 	"github.com/corral-cache/corral/store/internal/memory"
 )
@@ -26,8 +27,9 @@ const MaxShards = 64
 // is as it was.
 var ErrOutOfMemory = memory.ErrExhausted
 
-// Options sizes a store.
+// Options configures a store.
 type Options struct {
+	Clock expiry.Clock
 	// Shards is from 1 to MaxShards.
 	Shards    int
 	Databases int
@@ -39,6 +41,7 @@ type Options struct {
 type Store struct {
 	shards    []shard
 	seed      maphash.Seed
+	clock     expiry.Clock
 	listeners []Listener
 	upkeep    upkeep
 
@@ -59,7 +62,7 @@ type shard struct {
 
 // New returns an empty store. Its owner calls [Store.Maintain] regularly.
 func New(options Options) *Store {
-	s := &Store{shards: make([]shard, options.Shards), seed: maphash.MakeSeed()}
+	s := &Store{shards: make([]shard, options.Shards), seed: maphash.MakeSeed(), clock: options.Clock}
 	for i := range s.shards {
 		s.shards[i] = shard{
 			tables: make([]*table, options.Databases),

@@ -20,15 +20,26 @@ type Tx struct {
 	Uncounted bool
 }
 
-// NewTx returns a transaction that has not begun.
-func (s *Store) NewTx() Tx { return Tx{store: s} }
+// NewTx returns a transaction that has not begun, at the present instant.
+func (s *Store) NewTx() Tx { return Tx{store: s, now: s.clock.Now().UnixMilli()} }
+
+// Tick moves the transaction's instant up to the present. Reading the clock
+// costs as much as a lookup, so a run of quick commands shares one reading.
+func (tx *Tx) Tick() { tx.now = tx.store.clock.Now().UnixMilli() }
 
 // Begin locks the shards, in ascending order so that no two transactions can
-// wait for each other.
-func (tx *Tx) Begin(shards ShardSet, now int64) {
-	tx.held, tx.now = shards, now
+// wait for each other. If it has to wait, it also ticks.
+func (tx *Tx) Begin(shards ShardSet) {
+	tx.held = shards
+	waited := false
 	for set := shards; set != 0; set = set.rest() {
-		tx.store.shards[set.lowest()].mu.Lock()
+		if mu := &tx.store.shards[set.lowest()].mu; !mu.TryLock() {
+			mu.Lock()
+			waited = true
+		}
+	}
+	if waited {
+		tx.Tick()
 	}
 }
 

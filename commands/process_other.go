@@ -1,0 +1,5 @@
+//go:build !linux
+
+package commands
+
+func readProcessUsage() processUsage { return processUsage{} }
