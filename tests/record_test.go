@@ -12,10 +12,7 @@ import (
 
 var record = flag.Bool("record", false, "rewrite the scripts' replies from $REDIS_SERVER and $VALKEY_SERVER")
 
-func TestRecord(t *testing.T) {
-	if !*record {
-		t.Skip("runs only with -record")
-	}
+func recordAll(t *testing.T) {
 	recordScripts(t, "testdata/redis", fixture.Process(t, proc.Redis))
 	recordScripts(t, "testdata/valkey", fixture.Process(t, proc.Valkey))
 }
