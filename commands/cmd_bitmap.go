@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"cmp"
+
 	"github.com/corral-cache/corral/commands/bitmap"
 	"github.com/corral-cache/corral/commands/resp"
 	"github.com/corral-cache/corral/expiry"
@@ -84,24 +86,29 @@ type bitRange struct {
 	inBits bool
 }
 
-// parseBitRange reads [start [end [BYTE|BIT]]].
-func parseBitRange(args [][]byte) (r bitRange, err error) {
-	r.end = -1
+// parseBitRange reads [start [end [BYTE|BIT]]]. Redis's commands differ in which
+// mistake they report first.
+func parseBitRange(args [][]byte, unitBeforeEnd bool) (r bitRange, err error) {
 	if len(args) > 3 {
 		return r, errSyntax
 	}
+	var errStart, errEnd, errUnit error
+	r.end = -1
 	if len(args) > 0 {
-		r.start, err = parseInt(args[0])
+		r.start, errStart = parseInt(args[0])
 	}
-	if len(args) > 1 && err == nil {
-		r.end, err = parseInt(args[1])
+	if len(args) > 1 {
+		r.end, errEnd = parseInt(args[1])
 	}
-	if len(args) > 2 && err == nil {
+	if len(args) > 2 {
 		if r.inBits = matchesName(args[2], "bit"); !r.inBits && !matchesName(args[2], "byte") {
-			err = errSyntax
+			errUnit = errSyntax
 		}
 	}
-	return r, err
+	if unitBeforeEnd {
+		return r, cmp.Or(errStart, errUnit, errEnd)
+	}
+	return r, cmp.Or(errStart, errEnd, errUnit)
 }
 
 // bits returns the bits of value that r covers, with to excluded.
@@ -117,7 +124,7 @@ func bitcount(c *Client) error {
 	if len(c.args) == 3 {
 		return errSyntax
 	}
-	r, err := parseBitRange(c.args[2:])
+	r, err := parseBitRange(c.args[2:], false)
 	if err != nil {
 		return err
 	}
@@ -138,7 +145,7 @@ func bitpos(c *Client) error {
 	if bit&^1 != 0 {
 		return replyError("ERR The bit argument must be 1 or 0.")
 	}
-	r, err := parseBitRange(c.args[3:])
+	r, err := parseBitRange(c.args[3:], true)
 	if err != nil {
 		return err
 	}

@@ -3,14 +3,13 @@
 //
 // A [Table] holds that state for the keys of one shard. It has no lock, clock
 // or I/O: its owner holds the shard's lock and says what time it is. Instants
-// are Unix milliseconds, and lengths of time are milliseconds.
+// are Unix milliseconds, and lengths of time are milliseconds, short enough to
+// add to an instant.
 //
 // Two promises shape it. At most one lease on a key is live, so a lease that a
 // write has voided keeps its place until it ends. And no value loaded under a
 // token reaches the cache, or a later reader, once a write has voided the token.
 package lease
-
-import "github.com/corral-cache/corral/expiry"
 
 // DefaultLength is how long a lease lasts unless its reader asks otherwise.
 const DefaultLength = 10_000
@@ -56,8 +55,13 @@ type Answer struct {
 
 // Cached is what the cache holds under a key.
 type Cached struct {
-	Value    []byte // nil if nothing
-	Lifetime expiry.Lifetime
+	Value []byte // nil if nothing
+	Stale bool
+	// Millis is a stale value's age past its TTL. For a fresh one it is the time
+	// left, or -1 if that has no end.
+	Millis int64
+	// TTL and LoadTime are those of a value that came from a fill, or else 0.
+	TTL, LoadTime int64
 }
 
 // A Request is one read of a key by someone who would load it.

@@ -1,11 +1,6 @@
 package lease
 
-import (
-	"math"
-	"math/rand/v2"
-
-	"github.com/corral-cache/corral/expiry"
-)
+import "math/rand/v2"
 
 // A reader that is not parked is told to retry after half the time that the
 // load has taken so far, within these bounds.
@@ -24,7 +19,7 @@ func (t *Table) Read(key Key, cached Cached, req *Request, now int64) Answer {
 		t.Withdraw(r, now)
 		return t.counted(answer)
 	}
-	answer, wantsLoad := cached.answer(req, now)
+	answer, wantsLoad := cached.answer(req)
 	if !wantsLoad && !r.parked && req.Nonce == nil {
 		return answer
 	}
@@ -50,27 +45,24 @@ func (t *Table) counted(answer Answer) Answer {
 
 // answer returns what the cache alone has to say, which is Hit, Stale or Miss,
 // and whether the key should be loaded.
-func (c Cached) answer(req *Request, now int64) (answer Answer, wantsLoad bool) {
-	if c.Value == nil {
+func (c *Cached) answer(req *Request) (answer Answer, wantsLoad bool) {
+	switch {
+	case c.Value == nil || c.Stale && c.Millis > req.MaxStale:
 		return Answer{Status: Miss}, true
+	case c.Stale:
+		return Answer{Status: Stale, Value: c.Value, Millis: c.Millis}, true
+	default:
+		return Answer{Status: Hit, Value: c.Value, Millis: c.Millis}, c.refreshEarly(req.Beta)
 	}
-	if c.Lifetime.Phase(now) == expiry.Fresh {
-		left := c.Lifetime.Left(now)
-		return Answer{Status: Hit, Value: c.Value, Millis: left}, refreshEarly(c.Lifetime, left, req.Beta)
-	}
-	if age := now - c.Lifetime.Deadline; age <= req.MaxStale {
-		return Answer{Status: Stale, Value: c.Value, Millis: age}, true
-	}
-	return Answer{Status: Miss}, true
 }
 
 // refreshEarly is XFetch: the chance of being chosen rises exponentially as
 // the time left falls towards the time that a load takes.
-func refreshEarly(life expiry.Lifetime, left int64, beta float64) bool {
-	if life.LoadTime == 0 || beta == 0 || left > life.TTL/2 {
+func (c *Cached) refreshEarly(beta float64) bool {
+	if c.LoadTime == 0 || beta == 0 || c.Millis > c.TTL/2 {
 		return false
 	}
-	return float64(life.LoadTime)*beta*-math.Log(1-rand.Float64()) >= float64(left)
+	return float64(c.LoadTime)*beta*rand.ExpFloat64() >= float64(c.Millis)
 }
 
 // decide amends the cache's answer by what is known of the key's loads.
@@ -113,10 +105,10 @@ func (t *Table) grant(s *state, answer Answer, req *Request, now int64) Answer {
 		return answer
 	}
 	r := req.Reader
-	g := &grant{at: now, expires: expiry.After(now, req.Length), nonce: string(req.Nonce), holder: r, slot: r.slot}
+	g := &grant{at: now, expires: now + req.Length, nonce: string(req.Nonce), holder: r, slot: r.slot}
 	g.loadingUntil = g.expires
 	if req.Plain {
-		g.loadingUntil = min(g.expires, expiry.After(now, req.Wait))
+		g.loadingUntil = min(g.expires, now+req.Wait)
 		r.plainLoads.Add(1)
 		answer = Answer{Status: Miss}
 	} else {
@@ -170,9 +162,9 @@ func (s *state) patience(req *Request, now int64) int64 {
 	if r.parked {
 		since = r.since
 	}
-	until := expiry.After(since, req.Wait)
+	until := since + req.Wait
 	if req.Plain && g != nil && g.at <= until {
-		return expiry.After(g.at, req.Wait)
+		return g.at + req.Wait
 	}
 	return until
 }

@@ -1,10 +1,6 @@
 package lease
 
-import (
-	"slices"
-
-	"github.com/corral-cache/corral/expiry"
-)
+import "slices"
 
 // Fill ends a lease with the value that was loaded, and hands the value to the
 // waiters. If the token is valid it returns the time that the load took; the
@@ -41,7 +37,7 @@ func (t *Table) FillAbsent(key Key, token Token, ttl, now int64, remove func()) 
 		remove()
 		s := t.open(key, now)
 		if t.makeRoom(s.size() - s.bytes) {
-			s.verdict, s.verdictUntil = Absent, expiry.After(now, ttl)
+			s.verdict, s.verdictUntil = Absent, now+ttl
 		}
 		t.file(s, now)
 	}
@@ -65,7 +61,7 @@ func (t *Table) Release(key Key, token Token, verdict Status, length, now int64)
 		if verdict == 0 || g.voided != 0 && (verdict == Pass || s.verdict != 0) {
 			return
 		}
-		s.verdict, s.verdictUntil = verdict, expiry.After(now, length)
+		s.verdict, s.verdictUntil = verdict, now+length
 		t.hand(s, &grant{}, Answer{Status: verdict, Millis: length})
 	})
 }
@@ -92,7 +88,7 @@ func (t *Table) Extend(key Key, token Token, length, now int64) (extended bool) 
 		return false
 	}
 	if g := s.live; g != nil && token != 0 && g.token == token && g.voided == 0 {
-		g.expires = expiry.After(now, length)
+		g.expires = now + length
 		g.loadingUntil = g.expires
 		s.wakeFirst() // It watches the old timeout.
 		extended = true

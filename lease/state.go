@@ -2,9 +2,8 @@ package lease
 
 import (
 	"container/list"
+	"math"
 	"slices"
-
-	"github.com/corral-cache/corral/expiry"
 )
 
 const (
@@ -75,7 +74,7 @@ func (s *state) size() int64 {
 
 // nextDue returns when the passing of time next changes s.
 func (s *state) nextDue() int64 {
-	due := int64(expiry.Never)
+	due := int64(math.MaxInt64)
 	if g := s.live; g != nil {
 		due = g.expires
 		if g.holder != nil {
@@ -91,7 +90,7 @@ func (s *state) nextDue() int64 {
 	return due
 }
 
-func (g *grant) forgetAt() int64 { return expiry.After(g.expires, retention) }
+func (g *grant) forgetAt() int64 { return g.expires + retention }
 
 // age applies what time has done to s.
 func (t *Table) age(s *state, now int64) {

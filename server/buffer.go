@@ -36,6 +36,7 @@ func (b *buffer) release() {
 		if cap(b.bytes) == minBuffer<<(2*i) {
 			b.bytes, b.start = b.bytes[:0], 0
 			bufferPools[i].Put(b)
+			return
 		}
 	}
 }

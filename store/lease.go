@@ -11,7 +11,11 @@ func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (lease.Answer, error) {
 	if err != nil {
 		return lease.Answer{}, err
 	}
-	cached := lease.Cached{Value: value, Lifetime: e.Lifetime()}
+	life := e.Lifetime()
+	cached := lease.Cached{Value: value, Millis: life.Left(tx.now), TTL: life.TTL, LoadTime: life.LoadTime}
+	if life.Phase(tx.now) == expiry.Stale {
+		cached.Stale, cached.Millis = true, tx.now-life.Deadline
+	}
 	return tx.shardOf(key).leases.Read(key.forLeases(), cached, req, tx.now), nil
 }
 

@@ -10,6 +10,10 @@ package glob
 // It takes time in proportion to the product of their lengths at worst, and no
 // memory.
 func Match(pattern, name []byte) bool {
+	if len(name) == 0 {
+		// In Redis no other pattern finds the empty key, not even "**".
+		return len(pattern) == 0 || string(pattern) == "*"
+	}
 	// Going back to the latest star is enough: whatever an earlier one could
 	// still take, that one can take instead.
 	afterStar, starEnd := -1, 0
