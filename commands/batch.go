@@ -15,15 +15,16 @@ const (
 // A batch is requests that have been parsed and located and have not run.
 // Batches are pooled, so an idle client has none and a busy core reuses one.
 type batch struct {
-	requests []request
+	requests [batchRequests]request
+	size     int
 	args     [][]byte
 	keys     []store.Key
 }
 
 type request struct {
 	cmd    *command
-	err    error // why the request cannot run
-	args   [][]byte
+	err    error    // why the request cannot run
+	args   [][]byte // if none, the other fields mean nothing
 	keys   []store.Key
 	shards store.ShardSet
 	end    int // offset in the input
@@ -32,8 +33,8 @@ type request struct {
 // fill replaces the batch by the next requests of in. It reports whether in may
 // hold more, or an error to send after the batch.
 func (b *batch) fill(c *Client, in []byte) (more bool, err error) {
-	b.requests, b.args, b.keys = b.requests[:0], b.args[:0], b.keys[:0]
-	for end := 0; len(b.requests) < batchRequests && len(b.keys) < batchKeys && end < batchBytes; {
+	b.size, b.args, b.keys = 0, b.args[:0], b.keys[:0]
+	for end := 0; b.size < batchRequests && len(b.keys) < batchKeys && end < batchBytes; {
 		first := len(b.args)
 		args, size, err := c.requests.Next(in[end:], b.args)
 		if size == 0 {
@@ -41,8 +42,9 @@ func (b *batch) fill(c *Client, in []byte) (more bool, err error) {
 		}
 		end += size
 		b.args = args
-		b.requests = append(b.requests, request{args: args[first:], end: end})
-		if r := &b.requests[len(b.requests)-1]; len(r.args) > 0 {
+		r := &b.requests[b.size]
+		b.size++
+		if r.args, r.end = args[first:], end; len(r.args) > 0 {
 			if r.cmd, r.err = c.engine.table.resolve(r.args); r.err == nil {
 				b.locate(r, c.engine.store, c.db)
 			}
@@ -54,6 +56,7 @@ func (b *batch) fill(c *Client, in []byte) (more bool, err error) {
 // locate finds the request's keys, and the shards that it needs.
 func (b *batch) locate(r *request, s *store.Store, db int) {
 	spec, first := &r.cmd.keys, len(b.keys)
+	r.shards = 0
 	for i, end := spec.first, spec.end(r.args); i < end; i += spec.step {
 		b.keys = append(b.keys, store.Key{})
 		key := &b.keys[len(b.keys)-1]

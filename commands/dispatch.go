@@ -44,7 +44,7 @@ func (c *Client) serve(b *batch, in []byte) (consumed int, _ State) {
 		b.prefetch(c.engine.store)
 		c.tx.Tick()
 		start := consumed
-		for i := range b.requests {
+		for i := range b.size {
 			r := &b.requests[i]
 			c.execute(r)
 			if c.wait != nil {
@@ -79,12 +79,12 @@ func (c *Client) useSettings() {
 
 // execute runs one request under its locks, and writes its reply unless it parks.
 func (c *Client) execute(r *request) {
+	if len(r.args) == 0 {
+		return // An empty request has no reply.
+	}
 	if r.err != nil {
 		c.replyError(r.err)
 		return
-	}
-	if r.cmd == nil {
-		return // An empty request has no reply.
 	}
 	c.cmd, c.args, c.keys = r.cmd, r.args, r.keys
 	for i := range c.keys {

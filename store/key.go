@@ -51,7 +51,7 @@ func (s *Store) Prefetch(keys []Key) {
 		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
 			if t := sh.tables[key.DB]; t != nil {
 				if ref, ok := t.index.Guess(key.hash); ok {
-					sh.arena.Prefetch(ref)
+					sh.arena.Prefetch(ref, valuePrefetch)
 				}
 			}
 			sh.mu.Unlock()

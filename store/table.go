@@ -27,6 +27,13 @@ type table struct {
 	freed index.Position // how far a flushed table has been freed
 }
 
+// So many bytes of an entry are prefetched for its key, and for its value. The
+// processor finds the rest of a longer value by itself.
+const (
+	keyPrefetch   = 64
+	valuePrefetch = 256
+)
+
 // farDeadline caps a deadline's share of deadlineSum. It is in the year 2109.
 const farDeadline = 1 << 42
 
@@ -40,7 +47,7 @@ func newTable(pool *memory.Pool, arena *memory.Arena, seed maphash.Seed) (*table
 }
 
 // Prefetch implements [index.Records].
-func (t *table) Prefetch(ref memory.Ref) { t.arena.Prefetch(ref) }
+func (t *table) Prefetch(ref memory.Ref) { t.arena.Prefetch(ref, keyPrefetch) }
 
 // Describe implements [index.Records].
 func (t *table) Describe(ref memory.Ref) (hash uint64, due int64) {

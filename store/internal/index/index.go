@@ -15,8 +15,6 @@
 package index
 
 import (
-	"unsafe"
-
 	"github.com/corral-cache/corral/expiry"
 	"github.com/corral-cache/corral/store/internal/memory"
 )
@@ -47,8 +45,9 @@ type Records interface {
 
 // An Index is not safe for concurrent use.
 type Index struct {
-	directory []*segment // by the top depth bits of a position
+	routes    []route // by the top depth bits of a position
 	depth     uint8
+	directory []*segment // likewise
 	count     int
 	segments  int
 	earliest  int64    // no record that a sweep has passed is due before this
@@ -65,7 +64,10 @@ func New(pool *memory.Pool, records Records) (Index, error) {
 		return Index{}, err
 	}
 	s.reset(0, 0)
-	return Index{directory: []*segment{s}, segments: 1, earliest: expiry.Never, records: records, pool: pool}, nil
+	return Index{
+		routes: []route{s.route}, directory: []*segment{s}, segments: 1,
+		earliest: expiry.Never, records: records, pool: pool,
+	}, nil
 }
 
 // Close returns the segments to the pool. The records are the owner's to free.
@@ -86,26 +88,31 @@ func (x *Index) segmentAt(p Position) *segment {
 	return x.directory[p>>((positionBits-x.depth)&63)]
 }
 
+func (x *Index) routeAt(p Position) route {
+	return x.routes[p>>((positionBits-x.depth)&63)]
+}
+
 // A Slot is where a record's reference stands. It is valid until the next
 // Insert or Shrink.
 type Slot struct {
-	segment             *segment
-	home, bucket, index uint8
+	bucket   *bucket
+	position uint32
+	index    uint8
 }
 
 // Ref returns the reference in the slot.
-func (s Slot) Ref() memory.Ref { return s.segment.buckets[s.bucket].refs[s.index] }
+func (s Slot) Ref() memory.Ref { return s.bucket.refs[s.index] }
 
 // Find returns the slot of the record with this hash for which is reports true.
 func (x *Index) Find(hash uint64, is func(memory.Ref) bool) (Slot, bool) {
 	p := positionOf(hash)
-	s := x.segmentAt(p)
-	home, tag := s.home(p), tagOf(hash)
+	r := x.routeAt(p)
+	home, tag := r.home(p), tagOf(hash)
 	for at := home; ; {
-		b := &s.buckets[at]
+		b := r.bucket(at)
 		for set := b.match(tag); set != 0; set = set.rest() {
 			if i := set.first(); is(b.refs[i]) {
-				return Slot{s, home, at, uint8(i)}, true
+				return Slot{b, uint32(p), uint8(i)}, true
 			}
 		}
 		if at = following(at); !b.overflowed() || at == home {
@@ -116,14 +123,12 @@ func (x *Index) Find(hash uint64, is func(memory.Ref) bool) (Slot, bool) {
 
 func (x *Index) homeBucket(hash uint64) *bucket {
 	p := positionOf(hash)
-	s := x.segmentAt(p)
-	return &s.buckets[s.home(p)]
+	r := x.routeAt(p)
+	return r.bucket(r.home(p))
 }
 
 // Prefetch starts loading the bucket in which a search for hash starts.
-func (x *Index) Prefetch(hash uint64) {
-	memory.Prefetch(unsafe.Pointer(x.homeBucket(hash)))
-}
+func (x *Index) Prefetch(hash uint64) { x.homeBucket(hash).prefetch() }
 
 // Guess returns the reference that Find is most likely to try first.
 func (x *Index) Guess(hash uint64) (memory.Ref, bool) {
@@ -150,20 +155,21 @@ func (x *Index) Insert(hash uint64, ref memory.Ref, due int64) error {
 
 // Update gives the record in slot a new reference and due time.
 func (x *Index) Update(slot Slot, ref memory.Ref, due int64) {
-	b := &slot.segment.buckets[slot.bucket]
-	b.refs[slot.index] = ref
-	slot.segment.noteDue(b, due)
-	x.earliest = min(x.earliest, due)
+	slot.bucket.refs[slot.index] = ref
+	if due != expiry.Never {
+		x.segmentAt(Position(slot.position)).noteDue(slot.bucket, due)
+		x.earliest = min(x.earliest, due)
+	}
 }
 
 // Remove takes the record in slot out of the index. It moves no other record,
 // so it may be called during a walk.
 func (x *Index) Remove(slot Slot) {
-	s := slot.segment
-	for at := slot.home; at != slot.bucket; at = following(at) {
-		s.buckets[at].addOverflow(-1)
+	s := x.segmentAt(Position(slot.position))
+	for at := s.home(Position(slot.position)); s.bucket(at) != slot.bucket; at = following(at) {
+		s.bucket(at).addOverflow(-1)
 	}
-	s.buckets[slot.bucket].tags[slot.index] = 0
+	slot.bucket.tags[slot.index] = 0
 	s.count--
 	x.count--
 }

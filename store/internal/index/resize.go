@@ -5,20 +5,21 @@ import "github.com/corral-cache/corral/store/internal/memory"
 // split halves the segment at p.
 func (x *Index) split(p Position) error {
 	low := x.segmentAt(p)
-	if low.depth == maxDepth {
+	if low.depth() == maxDepth {
 		return memory.ErrExhausted
 	}
 	high, err := newSegment(x.pool)
 	if err != nil {
 		return err
 	}
-	if low.depth == x.depth {
-		x.doubleDirectory()
+	if low.depth() == x.depth {
+		x.setDepth(x.depth + 1)
 	}
 	var scratch [splitLoad]memory.Ref
 	refs := low.appendRefs(scratch[:0])
-	low.reset(low.depth+1, low.epoch)
-	high.reset(low.depth, low.epoch)
+	low.reset(low.depth()+1, low.epoch)
+	high.reset(low.depth(), low.epoch)
+	x.assign(p&^low.width(), low)
 	x.assign(p|high.width(), high)
 	x.segments++
 	x.placeAll(refs)
@@ -50,16 +51,16 @@ func (x *Index) Shrink(budget int) (work int, done bool) {
 // merge joins the segment at p with its sibling, if both are sparse.
 func (x *Index) merge(p Position) bool {
 	s := x.segmentAt(p)
-	if s.depth == 0 {
+	if s.depth() == 0 {
 		return false
 	}
 	sibling := x.segmentAt(p ^ s.width())
-	if sibling.depth != s.depth || s.count+sibling.count > mergeLoad {
+	if sibling.depth() != s.depth() || s.count+sibling.count > mergeLoad {
 		return false
 	}
 	var scratch [mergeLoad]memory.Ref
 	refs := sibling.appendRefs(s.appendRefs(scratch[:0]))
-	s.reset(s.depth-1, s.epoch)
+	s.reset(s.depth()-1, s.epoch)
 	x.assign(p, s)
 	x.pool.Put(sibling.span)
 	x.segments--
@@ -69,10 +70,10 @@ func (x *Index) merge(p Position) bool {
 
 // assign points the directory at s for the range of s's width around p.
 func (x *Index) assign(p Position, s *segment) {
-	entries := 1 << (x.depth - s.depth)
+	entries := 1 << (x.depth - s.depth())
 	first := int(p>>(positionBits-x.depth)) &^ (entries - 1)
 	for i := range entries {
-		x.directory[first+i] = s
+		x.directory[first+i], x.routes[first+i] = s, s.route
 	}
 }
 
@@ -90,28 +91,24 @@ func (x *Index) placeAll(refs []memory.Ref) {
 	}
 }
 
-func (x *Index) doubleDirectory() {
-	doubled := make([]*segment, 2*len(x.directory))
-	for i := range doubled {
-		doubled[i] = x.directory[i/2]
+// setDepth resizes the directory. No segment may be deeper.
+func (x *Index) setDepth(depth uint8) {
+	directory, routes := make([]*segment, 1<<depth), make([]route, 1<<depth)
+	for i := range directory {
+		directory[i] = x.segmentAt(Position(i) << (positionBits - depth))
+		routes[i] = directory[i].route
 	}
-	x.directory = doubled
-	x.depth++
+	x.directory, x.routes, x.depth = directory, routes, depth
 }
 
 func (x *Index) trimDirectory() {
 	var depth uint8
-	for _, s := range x.directory {
-		depth = max(depth, s.depth)
+	for _, r := range x.routes {
+		depth = max(depth, r.depth())
 	}
-	if depth == x.depth {
-		return
+	if depth < x.depth {
+		x.setDepth(depth)
 	}
-	trimmed := make([]*segment, 1<<depth)
-	for i := range trimmed {
-		trimmed[i] = x.directory[i<<(x.depth-depth)]
-	}
-	x.directory, x.depth = trimmed, depth
 }
 
 // endOf returns the end of the aligned range of this width that holds p.

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"unsafe"
-
 	"github.com/corral-cache/corral/expiry"
 	"github.com/corral-cache/corral/store/internal/memory"
 )
@@ -11,7 +9,7 @@ const (
 	// A segment is small enough to rebuild in some tens of microseconds.
 	bucketBits     = 7
 	segmentBuckets = 1 << bucketBits
-	segmentBytes   = segmentBuckets * int(unsafe.Sizeof(bucket{}))
+	segmentBytes   = segmentBuckets * bucketBytes
 
 	// splitLoad is where probes start to run long.
 	splitLoad = segmentBuckets * bucketSlots * 7 / 8
@@ -28,9 +26,8 @@ const (
 // top depth bits. The next bits pick a record's home bucket. If that is full,
 // the record goes to the next bucket with room, wrapping around.
 type segment struct {
-	buckets *[segmentBuckets]bucket
-	depth   uint8
-	count   int32
+	route
+	count int32
 	// No record is due before earliest, nor one in a bucket before that
 	// bucket's tick, which counts from epoch.
 	earliest int64
@@ -43,30 +40,20 @@ func newSegment(pool *memory.Pool) (*segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &segment{span: span, buckets: (*[segmentBuckets]bucket)(unsafe.Pointer(&span.Bytes[0]))}, nil
+	return &segment{span: span}, nil
 }
 
 func (s *segment) reset(depth uint8, epoch int64) {
-	for i := range s.buckets {
-		s.buckets[i] = bucket{meta: neverTick << overflowBits}
+	s.route, s.count, s.earliest, s.epoch = newRoute(s.span, depth), 0, expiry.Never, epoch
+	for at := range uint8(segmentBuckets) {
+		*s.bucket(at) = bucket{meta: neverTick << overflowBits}
 	}
-	s.depth, s.count, s.earliest, s.epoch = depth, 0, expiry.Never, epoch
 }
-
-// width returns the number of positions that the segment covers.
-func (s *segment) width() Position { return End >> s.depth }
-
-// home returns the number of the bucket in which a search for p starts.
-func (s *segment) home(p Position) uint8 {
-	return uint8(p>>((maxDepth-s.depth)&63)) % segmentBuckets
-}
-
-func following(bucket uint8) uint8 { return (bucket + 1) % segmentBuckets }
 
 // place adds a record to a segment that has room for it.
 func (s *segment) place(hash uint64, ref memory.Ref, due int64) {
 	for at := s.home(positionOf(hash)); ; at = following(at) {
-		b := &s.buckets[at]
+		b := s.bucket(at)
 		if empty := b.match(0); empty != 0 {
 			i := empty.first()
 			b.tags[i], b.refs[i] = tagOf(hash), ref
@@ -91,8 +78,8 @@ func (s *segment) noteDue(b *bucket, due int64) {
 
 // appendRefs appends the reference of every record.
 func (s *segment) appendRefs(refs []memory.Ref) []memory.Ref {
-	for i := range s.buckets {
-		b := &s.buckets[i]
+	for at := range uint8(segmentBuckets) {
+		b := s.bucket(at)
 		for set := b.occupied(); set != 0; set = set.rest() {
 			refs = append(refs, b.refs[set.first()])
 		}

@@ -16,7 +16,7 @@ func (x *Index) Scan(from Position, visit func(memory.Ref)) (next Position) {
 	next = endOf(from, s.width()/segmentBuckets)
 	home := s.home(from)
 	for at := home; ; {
-		b := &s.buckets[at]
+		b := s.bucket(at)
 		x.prefetchAll(b)
 		for set := b.occupied(); set != 0; set = set.rest() {
 			ref := b.refs[set.first()]
@@ -42,8 +42,8 @@ func (x *Index) prefetchAll(b *bucket) {
 // Scan it reads no record, but a merge between calls makes it repeat some.
 func (x *Index) Rewrite(from Position, change func(memory.Ref) memory.Ref) (next Position, work int) {
 	s := x.segmentAt(from)
-	for at := range s.buckets {
-		b := &s.buckets[at]
+	for at := range uint8(segmentBuckets) {
+		b := s.bucket(at)
 		for set := b.occupied(); set != 0; set = set.rest() {
 			ref := &b.refs[set.first()]
 			*ref = change(*ref)
@@ -63,7 +63,7 @@ func (x *Index) Random() memory.Ref {
 	// Every slot is as likely as any other, so every record in s is too.
 	for {
 		n := rand.N(segmentBuckets * bucketSlots)
-		if b := &s.buckets[n/bucketSlots]; b.tags[n%bucketSlots] != 0 {
+		if b := s.bucket(uint8(n / bucketSlots)); b.tags[n%bucketSlots] != 0 {
 			return b.refs[n%bucketSlots]
 		}
 	}
@@ -101,8 +101,8 @@ func (x *Index) sweepSegment(s *segment, now int64, visit func(memory.Ref) int64
 	work = segmentBuckets / 8
 	epoch := s.epoch
 	s.earliest, s.epoch = expiry.Never, now>>tickShift<<tickShift
-	for at := range s.buckets {
-		b := &s.buckets[at]
+	for at := range uint8(segmentBuckets) {
+		b := s.bucket(at)
 		tick := b.dueTick()
 		if tick == neverTick {
 			continue

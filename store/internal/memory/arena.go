@@ -65,9 +65,10 @@ func (a *Arena) Block(ref Ref) []byte {
 	return unsafe.Slice((*byte)(view.address(ref)), view.blockSize)
 }
 
-// Prefetch starts loading the head of ref's block into the cache.
-func (a *Arena) Prefetch(ref Ref) {
-	prefetchTwoLines(a.views[ref.page()].address(ref))
+// Prefetch starts loading up to size bytes of ref's block into the cache.
+func (a *Arena) Prefetch(ref Ref, size uint32) {
+	view := &a.views[ref.page()]
+	Prefetch(view.address(ref), uintptr(min(size, view.blockSize)))
 }
 
 func (v *pageView) address(ref Ref) unsafe.Pointer {

@@ -4,12 +4,8 @@ package memory
 
 import "unsafe"
 
-// Prefetch starts loading the cache line at p. It cannot fault or race.
+// Prefetch starts loading the cache lines that hold size bytes from p. It
+// cannot fault or race.
 //
 //go:noescape
-func Prefetch(p unsafe.Pointer)
-
-// prefetchTwoLines also starts loading the line after p's.
-//
-//go:noescape
-func prefetchTwoLines(p unsafe.Pointer)
+func Prefetch(p unsafe.Pointer, size uintptr)

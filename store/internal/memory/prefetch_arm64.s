@@ -1,12 +1,16 @@
 #include "textflag.h"
 
-TEXT ·Prefetch(SB), NOSPLIT, $0-8
+// See prefetch_amd64.s.
+TEXT ·Prefetch(SB), NOSPLIT, $0-16
 	MOVD p+0(FP), R0
-	PRFM (R0), PLDL1KEEP
-	RET
+	MOVD size+8(FP), R1
+	ADD  R0, R1
+	SUB  $1, R1
 
-TEXT ·prefetchTwoLines(SB), NOSPLIT, $0-8
-	MOVD p+0(FP), R0
+line:
 	PRFM (R0), PLDL1KEEP
-	PRFM 64(R0), PLDL1KEEP
+	ADD  $64, R0
+	CMP  R1, R0
+	BLO  line
+	PRFM (R1), PLDL1KEEP
 	RET

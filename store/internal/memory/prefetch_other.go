@@ -5,6 +5,4 @@ package memory
 import "unsafe"
 
 // Prefetch is a hint, which this architecture goes without.
-func Prefetch(unsafe.Pointer) {}
-
-func prefetchTwoLines(unsafe.Pointer) {}
+func Prefetch(unsafe.Pointer, uintptr) {}
