@@ -22,8 +22,7 @@ type Peer struct {
 	Wake func()
 }
 
-// A Client is the state of one connection. Its methods are for that
-// connection's goroutine alone.
+// A Client is the state of one connection. It is not safe for concurrent use.
 type Client struct {
 	// The command that is running.
 	cmd  *command
@@ -37,6 +36,7 @@ type Client struct {
 	engine   *Engine
 
 	requests resp.Reader
+	ahead    readAhead
 	loader   lease.Reader
 	wait     *wait // set while the request at the head of the input is parked
 	closing  bool

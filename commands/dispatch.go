@@ -2,50 +2,41 @@ package commands
 
 import "github.com/corral-cache/corral/commands/resp"
 
-// A State says what a connection does after it has sent what Serve wrote.
+// A State says what to do with a client next.
 type State uint8
 
 // The states.
 const (
-	Drained State = iota // Call Serve when more input has arrived.
-	Yielded              // Call Serve again.
-	Parked               // Call Serve after Peer.Wake.
-	Closing              // Close the connection.
+	Drained State = iota // Serve it when more input has arrived.
+	Yielded              // Serve it again.
+	Parked               // Serve it after Peer.Wake.
+	Closing              // Close it.
 )
 
-const (
-	// yieldBytes of replies are worth sending before more requests run.
-	yieldBytes = 64 << 10
-	// A batch that has seen more input than this is not pooled, since it may be
-	// large and would keep the input alive.
-	maxPooledInput = 4 << 20
-)
+// yieldBytes of replies are worth sending before more requests run.
+const yieldBytes = 64 << 10
 
-// Serve runs the requests at the start of in and appends their replies to out.
-// The next call's input must start with what this one did not consume.
-func (c *Client) Serve(in, out []byte) (consumed int, _ []byte, _ State) {
+// Serve runs the requests at the start of in, which [Client.ReadAhead] has just
+// been given, and appends their replies to out. The next input must start with
+// what this call did not consume.
+func (c *Client) Serve(b *Batch, in, out []byte) (consumed int, _ []byte, _ State) {
 	c.reply.Buffer = out
-	b := c.engine.batches.Get().(*batch)
-	consumed, state := c.serve(b, in)
-	if cap(in) <= maxPooledInput {
-		c.engine.batches.Put(b)
-	}
+	consumed, state := c.serve(b, in, len(out)+yieldBytes)
 	c.unpublished.BytesIn += int64(consumed)
 	c.unpublished.BytesOut += int64(len(c.reply.Buffer) - len(out))
 	c.publish()
-	out, c.reply.Buffer, c.args, c.keys = c.reply.Buffer, nil, nil, nil
+	out, c.reply.Buffer, c.args, c.keys, c.ahead = c.reply.Buffer, nil, nil, nil, readAhead{}
 	return consumed, out, state
 }
 
-func (c *Client) serve(b *batch, in []byte) (consumed int, _ State) {
+func (c *Client) serve(b *Batch, in []byte, yieldAt int) (consumed int, _ State) {
+	shared := b.mark() // What is before this, other clients may still need.
 	for {
-		c.useSettings()
-		more, err := b.fill(c, in[consumed:])
 		b.prefetch(c.engine.store)
 		c.tx.Tick()
 		start := consumed
-		for i := range b.size {
-			r := &b.requests[i]
+		for i := range c.ahead.requests {
+			r := &c.ahead.requests[i]
 			c.execute(r)
 			if c.wait != nil {
 				c.requests.Reset()
@@ -55,18 +46,20 @@ func (c *Client) serve(b *batch, in []byte) (consumed int, _ State) {
 			if c.closing {
 				return consumed, Closing
 			}
-			if len(c.reply.Buffer) >= yieldBytes && consumed < len(in) {
-				c.requests.Reset() // The rest of the batch will be read again.
+			if len(c.reply.Buffer) >= yieldAt && consumed < len(in) {
+				c.requests.Reset() // What was read ahead will be read again.
 				return consumed, Yielded
 			}
 		}
-		if err != nil {
-			c.replyError(err)
+		if c.ahead.err != nil {
+			c.replyError(c.ahead.err)
 			return consumed, Closing
 		}
-		if !more || consumed == len(in) {
+		if !c.ahead.more || consumed == len(in) {
 			return consumed, Drained
 		}
+		b.truncate(shared)
+		c.ReadAhead(b, in[consumed:])
 	}
 }
 
@@ -74,7 +67,6 @@ func (c *Client) useSettings() {
 	s := c.engine.Settings()
 	c.settings = s
 	c.requests.Limits = resp.Limits{Argument: s.MaxBulkLen, Request: s.QueryBufferLimit}
-	c.reply.Limit = yieldBytes + s.ReplyLimit
 }
 
 // execute runs one request under its locks, and writes its reply unless it parks.
@@ -91,6 +83,7 @@ func (c *Client) execute(r *request) {
 		c.keys[i].DB = c.db // The batch may have selected another since it was read.
 	}
 	start := len(c.reply.Buffer)
+	c.reply.Limit = start + c.settings.ReplyLimit
 
 	c.tx.Begin(r.shards)
 	err := c.cmd.run(c)

@@ -39,7 +39,6 @@ type Engine struct {
 	store    *store.Store
 	clock    expiry.Clock
 	settings atomic.Pointer[config.Settings] // replaced, never changed
-	batches  sync.Pool
 	started  time.Time
 	runID    string
 
@@ -62,7 +61,6 @@ func NewEngine(settings config.Settings, clock expiry.Clock) *Engine {
 			LeaseBytes: int64(settings.LeaseMemoryLimit),
 		}),
 		clock:   clock,
-		batches: sync.Pool{New: func() any { return new(batch) }},
 		started: clock.Now(),
 		runID:   hex.EncodeToString(runID[:]),
 	}

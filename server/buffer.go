@@ -3,7 +3,7 @@ package server
 import "sync"
 
 // A buffer is bytes on loan from a pool. A connection holds one only while it
-// has bytes in it, so an idle one holds none and a busy core reuses a warm one.
+// has bytes in it, so an idle one holds none.
 type buffer struct {
 	bytes []byte
 	start int // bytes before this have been consumed
@@ -57,7 +57,7 @@ const queueBuffer = 64 << 10
 
 // space returns room at the end of the queue, for [queue.grow] to take in.
 func (q *queue) space() []byte {
-	if len(q.buffers) == 0 || len(q.last().free()) == 0 {
+	if q.empty() || len(q.last().free()) == 0 {
 		q.buffers = append(q.buffers, borrow(queueBuffer))
 	}
 	return q.last().free()
@@ -73,7 +73,9 @@ func (q *queue) grow(n int) {
 	}
 }
 
-func (q *queue) last() *buffer { return q.buffers[len(q.buffers)-1] }
+func (q *queue) empty() bool    { return len(q.buffers) == 0 }
+func (q *queue) first() *buffer { return q.buffers[0] }
+func (q *queue) last() *buffer  { return q.buffers[len(q.buffers)-1] }
 
 func (q *queue) write(p []byte) {
 	for len(p) > 0 {
@@ -83,12 +85,9 @@ func (q *queue) write(p []byte) {
 	}
 }
 
-// pop removes the first buffer, for the caller to release, or returns nil.
+// pop removes the first buffer, for the caller to release.
 func (q *queue) pop() *buffer {
-	if len(q.buffers) == 0 {
-		return nil
-	}
-	b := q.buffers[0]
+	b := q.first()
 	q.buffers[0], q.buffers = nil, q.buffers[1:]
 	return b
 }

@@ -1,13 +1,7 @@
 package server
 
 import (
-	"context"
-	"errors"
-	"io"
 	"net"
-	"os"
-	"sync"
-	"time"
 
 	"github.com/corral-cache/corral/commands"
 )
@@ -18,192 +12,226 @@ const (
 	// stallTimeout is how long, in milliseconds, a client may leave its replies
 	// unread when nothing else can happen on its connection.
 	stallTimeout = 30_000
-	// farewell is how long a connection that is being closed has to finish.
-	farewell = time.Second
+	// lingerTimeout is how long a client that was told to go has to close.
+	lingerTimeout = 1000
 )
 
-// A conn moves bytes between a socket and a [commands.Client], on one goroutine.
+// A conn moves bytes between a socket and a [commands.Client]. Only its loop
+// touches it, a turn at a time: flush, receive, plan, run and endTurn.
 //
-// That goroutine waits in a read of the socket, also while the client is paused:
-// parked on a key, or behind in reading its replies. So it notices a disconnect,
-// and takes in the rest of a pipeline. Whoever ends the pause interrupts the read
-// by calling wake.
+// It goes on reading while its client is blocked, which is to say parked on a
+// key or behind in reading replies. So it notices a disconnect, and a client may
+// send a whole pipeline before it reads.
 type conn struct {
-	server  *Server
-	netConn net.Conn
+	loop    *loop
 	socket  socket
 	client  *commands.Client
+	address string
 	in      inbox
 	out     outbox
-	woken   chan struct{} // holds a value from a wake until it is handled
+	replies []byte // of this turn
 
-	state  commands.State
-	hungUp bool // the peer will send no more
+	state     commands.State
+	due       bool // the client is to be served in this turn
+	woken     bool // since the client was last served
+	hungUp    bool // the peer will send no more
+	lingering bool // the last reply has gone
+	closed    bool
+	scheduled bool // in loop.ready
+	inWoken   bool // in loop.woken, and guarded like it
+
+	deadline  int64 // when to give up on the peer, or 0
+	stopAlarm func()
 }
 
-func newConn(s *Server, netConn net.Conn) *conn {
-	c := &conn{server: s, netConn: netConn, woken: make(chan struct{}, 1)}
-	c.socket = newSocket(netConn, c)
-	c.out = outbox{conn: netConn, socket: c.socket, wake: c.wake}
+// adopt makes a conn of netConn, or closes it.
+func (l *loop) adopt(netConn net.Conn) (err error) {
+	c := &conn{loop: l, address: netConn.RemoteAddr().String()}
 	peer := commands.Peer{
-		Addr: netConn.RemoteAddr().String(), LocalAddr: netConn.LocalAddr().String(), FD: c.socket.fd(), Wake: c.wake,
-		Backlog: func() (int, int) { return int(c.in.heldBytes.Load()), int(c.out.unsent.Load()) },
+		LocalAddr: netConn.LocalAddr().String(),
+		Wake:      c.wake,
+		Backlog:   func() (int, int) { return int(c.in.heldBytes.Load()), int(c.out.unsent.Load()) },
 	}
 	if _, peer.Unix = netConn.(*net.UnixConn); peer.Unix {
 		peer.LocalAddr += ":0" // as Redis spells it
-		peer.Addr = peer.LocalAddr
+		c.address = peer.LocalAddr
 	}
-	c.client = s.engine.Connect(peer)
-	return c
+	if c.socket, err = l.poller.adopt(netConn, c); err != nil {
+		return err
+	}
+	peer.Addr, peer.FD = c.address, c.socket.fd()
+	c.client = l.server.engine.Connect(peer)
+	l.conns[c] = struct{}{}
+	l.server.log.Debug("client connected", "id", c.client.ID(), "address", c.address)
+	return nil
 }
 
-func (c *conn) serve() {
-	c.server.log.Debug("client connected", "id", c.client.ID(), "address", c.netConn.RemoteAddr())
-	defer context.AfterFunc(c.server.ctx, c.hurry)()
-	orderly := c.converse()
-	c.client.Close()
-	if orderly {
-		c.sayFarewell()
-	}
-	c.netConn.Close()
-	c.out.writer.Wait()
-	c.server.log.Debug("client left", "id", c.client.ID())
-}
-
-// converse serves the client, and reports whether its last replies are worth
-// sending.
-func (c *conn) converse() (orderly bool) {
-	for {
-		switch {
-		case c.state == commands.Closing || c.server.ctx.Err() != nil:
-			return true
-		case c.hungUp && !c.paused():
-			return true
-		case c.hungUp || c.backlogFull():
-			if !c.awaitWake() {
-				return false
-			}
-		default:
-			if err := c.socket.receive(); err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-				c.hungUp = true
-				c.client.StopWaiting()
-			}
-		}
-		// A wake that comes before these two steps is seen by the run below, and
-		// one that comes after them interrupts the next wait.
-		select {
-		case <-c.woken:
-		default:
-		}
-		c.setReadDeadline(time.Time{})
-		c.run()
+// schedule gives c a turn in the next round.
+func (c *conn) schedule() {
+	if !c.scheduled {
+		c.scheduled = true
+		c.loop.ready = append(c.loop.ready, c)
 	}
 }
 
-// wake makes the connection's goroutine look again. Any goroutine may call it.
+// wake is schedule for any goroutine, and also makes a parked request run again.
 func (c *conn) wake() {
-	select {
-	case c.woken <- struct{}{}:
+	c.loop.post(func() {
+		if !c.inWoken {
+			c.inWoken = true
+			c.loop.woken = append(c.loop.woken, c)
+		}
+	})
+}
+
+func (c *conn) flush() {
+	if c.out.flush(c.socket) {
+		c.clearDeadline()
+	}
+}
+
+func (c *conn) congested() bool { return c.out.unsent.Load() > maxUnsent }
+
+func (c *conn) blocked() bool { return c.state == commands.Parked || c.congested() }
+
+// backlogged reports whether requests that have arrived are waiting for a turn.
+func (c *conn) backlogged() bool { return c.state == commands.Yielded || !c.in.held.empty() }
+
+func (c *conn) wantsInput() bool {
+	switch {
+	case c.hungUp:
+		return false
+	case c.state == commands.Closing:
+		return true
+	case c.blocked():
+		return c.in.heldBytes.Load() < int64(c.loop.server.engine.Settings().BacklogLimit)
 	default:
+		return !c.backlogged()
 	}
-	c.setReadDeadline(time.Unix(1, 0))
 }
 
-// hurry is for when the server closes.
-func (c *conn) hurry() {
-	_ = c.netConn.SetWriteDeadline(time.Now().Add(farewell)) // It may have closed.
-	c.wake()
-}
-
-func (c *conn) setReadDeadline(t time.Time) {
-	_ = c.netConn.SetReadDeadline(t) // If it has closed, the next read says so.
-}
-
-func (c *conn) paused() bool { return c.state != commands.Drained }
-
-func (c *conn) backlogFull() bool {
-	return c.paused() && c.in.heldBytes.Load() >= int64(c.server.engine.Settings().BacklogLimit)
-}
-
-// space implements [receiver].
-func (c *conn) space() []byte {
-	if c.paused() {
-		return c.in.held.space()
+// receive reads once, and returns how much of scratch it needs for this turn.
+func (c *conn) receive(scratch []byte) (used int) {
+	if !c.socket.readable() || !c.wantsInput() {
+		return 0
 	}
-	return c.in.space(minRead)
-}
-
-// received implements [receiver].
-func (c *conn) received(n int) (more bool) {
-	if c.paused() {
-		c.in.hold(n)
-	} else if c.in.grow(n); n > 0 {
-		c.run()
+	var err error
+	switch {
+	case c.state == commands.Closing:
+		_, err = c.socket.read(scratch)
+	case c.blocked():
+		err = c.in.hold(c.socket)
+	default:
+		used, err = c.in.read(c.socket, scratch)
 	}
-	return c.state != commands.Closing && !c.interrupted() && !c.backlogFull()
+	if err != nil {
+		c.hungUp, c.woken = true, true
+		c.client.StopWaiting()
+	}
+	return used
 }
 
-// interrupted implements [receiver].
-func (c *conn) interrupted() bool { return len(c.woken) > 0 }
-
-// replyBuffers holds *[]byte. They grow to the size of the replies in use.
-var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// run runs the requests that have arrived, until there are none or it must pause.
-func (c *conn) run() {
-	replies := replyBuffers.Get().(*[]byte)
-	for c.state != commands.Closing && c.server.ctx.Err() == nil {
-		// A parked request always runs, since others may be in line behind it.
-		if c.state != commands.Parked && c.out.above(maxUnsent) {
-			c.state = commands.Yielded
-			break
+// plan decides whether the client is served in this turn, and if so has it read
+// ahead. It returns the bytes of requests at hand.
+func (c *conn) plan(batch *commands.Batch) int {
+	switch {
+	case c.state == commands.Parked:
+		c.due = c.woken // Even if congested, since others may be in line behind it.
+	case c.state == commands.Closing || c.congested():
+		c.due = false
+	default:
+		if c.state == commands.Drained && !c.in.held.empty() {
+			c.in.refill()
 		}
-		var consumed int
-		consumed, *replies, c.state = c.client.Serve(c.in.bytes(), (*replies)[:0])
-		c.in.consume(consumed)
-		c.out.send(*replies)
-		if c.state == commands.Parked || c.state == commands.Drained && !c.in.refill() {
-			break
-		}
+		c.due = len(c.in.bytes()) > 0
 	}
-	if cap(*replies) <= maxPooledBuffer {
-		replyBuffers.Put(replies)
+	if !c.due {
+		return 0
+	}
+	c.client.ReadAhead(batch, c.in.bytes())
+	return len(c.in.bytes())
+}
+
+// run appends this turn's replies to replies.
+func (c *conn) run(batch *commands.Batch, replies []byte) []byte {
+	if !c.due {
+		return replies
+	}
+	consumed, start := 0, len(replies)
+	consumed, replies, c.state = c.client.Serve(batch, c.in.bytes(), replies)
+	c.in.consume(consumed)
+	c.replies, c.woken = replies[start:], false
+	return replies
+}
+
+// endTurn sends the replies, and decides what comes next.
+func (c *conn) endTurn() {
+	c.out.send(c.socket, c.replies)
+	c.replies = nil
+	if c.hungUp && c.state == commands.Drained && !c.backlogged() {
+		c.state = commands.Closing
+	}
+	closing, unsent := c.state == commands.Closing, !c.out.queued.empty()
+	switch {
+	case closing && !unsent:
+		c.linger()
+	case unsent && (closing || c.blocked() && !c.wantsInput()):
+		if c.timedOut(stallTimeout) {
+			c.loop.server.log.Warn("closing a client that does not read its replies",
+				"id", c.client.ID(), "address", c.address, "unsent_bytes", c.out.unsent.Load())
+			c.close()
+		}
+	default:
+		c.clearDeadline()
+	}
+	if !c.closed && (c.socket.readable() && c.wantsInput() || !closing && c.backlogged() && !c.blocked()) {
+		c.schedule()
 	}
 }
 
-// awaitWake waits without reading. It reports false if the client has stalled.
-func (c *conn) awaitWake() bool {
-	clock, due := c.server.clock, make(chan struct{}, 1)
-	for {
-		sent := c.out.sent.Load()
-		stop := clock.At(clock.Now().UnixMilli()+stallTimeout, func() { due <- struct{}{} })
-		select {
-		case <-c.woken:
-			stop()
-			return true
-		case <-due:
+// linger waits for the peer to close first. Closing a socket that has unread
+// input resets it, which can destroy the last replies on their way.
+func (c *conn) linger() {
+	if !c.lingering {
+		c.lingering = true
+		c.client.Close()
+		if !c.hungUp {
+			c.socket.closeWrite()
 		}
-		if unsent := c.out.unsent.Load(); unsent > 0 && c.out.sent.Load() == sent {
-			c.server.log.Warn("closing a client that does not read its replies",
-				"id", c.client.ID(), "address", c.netConn.RemoteAddr(), "unsent_bytes", unsent)
-			return false
-		}
+	}
+	if c.hungUp || c.timedOut(lingerTimeout) {
+		c.close()
 	}
 }
 
-// sayFarewell sees the last replies out. Closing a socket with unread input
-// resets it, which can destroy them, so it also reads until the peer closes.
-func (c *conn) sayFarewell() {
-	for c.out.above(0) {
-		if !c.awaitWake() {
-			return
-		}
+// timedOut sets the deadline if there is none, and reports whether it has come.
+func (c *conn) timedOut(timeout int64) bool {
+	clock := c.loop.server.clock
+	now := clock.Now().UnixMilli()
+	if c.deadline == 0 {
+		c.deadline = now + timeout
+	} else {
+		c.stopAlarm() // It may have rung early, if the clock was set back.
 	}
-	if c.hungUp || c.server.ctx.Err() != nil {
-		return
+	c.stopAlarm = clock.At(c.deadline, c.wake)
+	return now >= c.deadline
+}
+
+func (c *conn) clearDeadline() {
+	if c.deadline != 0 {
+		c.deadline = 0
+		c.stopAlarm()
 	}
-	if half, ok := c.netConn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
-		c.setReadDeadline(time.Now().Add(farewell))
-		_, _ = io.Copy(io.Discard, c.netConn) // However it ends, the socket closes.
+}
+
+func (c *conn) close() {
+	if !c.lingering {
+		c.client.Close()
 	}
+	c.clearDeadline()
+	c.socket.close()
+	c.closed = true
+	delete(c.loop.conns, c)
+	c.loop.load.Add(-1)
+	c.loop.server.log.Debug("client left", "id", c.client.ID())
 }

@@ -15,6 +15,7 @@ import (
 
 const (
 	httpTimeout     = 10 * time.Second
+	httpFarewell    = time.Second
 	httpIdleTimeout = 2 * time.Minute
 )
 
@@ -53,7 +54,7 @@ func (s *Server) stopHTTP() error {
 	if s.web == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), farewell)
+	ctx, cancel := context.WithTimeout(context.Background(), httpFarewell)
 	defer cancel()
 	if s.web.Shutdown(ctx) != nil {
 		return s.web.Close()

@@ -1,83 +1,45 @@
 package server
 
-import (
-	"net"
-	"sync"
-	"sync/atomic"
-)
+import "sync/atomic"
 
-// An outbox sends a connection's replies without ever blocking its goroutine,
-// which must go on reading: a client may send a whole pipeline before it reads.
-// What the socket does not take at once is queued for a goroutine that lives
-// until the queue is empty.
+// An outbox holds the replies that the socket has not taken yet. If the socket
+// is broken they are dropped, and the reading side finds that out by itself.
 type outbox struct {
-	conn   net.Conn
-	socket socket
-	wake   func()
-	writer sync.WaitGroup
-
-	unsent atomic.Int64 // bytes queued or being written
-	sent   atomic.Int64 // of the bytes that were queued
-
-	mu     sync.Mutex
 	queued queue
-	// wakeAt is the level of unsent at or below which to call wake, if watched.
-	wakeAt  int64
-	watched bool
+	unsent atomic.Int64 // other goroutines may read it
 }
 
-// send does not keep p. If the connection is broken p is dropped, and the
-// reading side finds out by itself.
-func (o *outbox) send(p []byte) {
-	if len(p) > 0 && o.unsent.Load() == 0 {
-		p = p[o.socket.trySend(p):]
+// send does not keep p.
+func (o *outbox) send(to socket, p []byte) {
+	if len(p) > 0 && o.queued.empty() {
+		p = p[write(to, p):]
 	}
-	if len(p) == 0 {
-		return
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.queued.write(p)
-	if o.unsent.Add(int64(len(p))) == int64(len(p)) {
-		o.writer.Go(o.drain)
+	if len(p) > 0 {
+		o.queued.write(p)
+		o.unsent.Add(int64(len(p)))
 	}
 }
 
-// drain writes the queue. It runs exactly while unsent is not 0.
-func (o *outbox) drain() {
-	var err error
-	for more := true; more; {
-		o.mu.Lock()
-		b := o.queued.pop()
-		o.mu.Unlock()
-		if err == nil {
-			_, err = o.conn.Write(b.bytes)
+// flush sends what the socket will take, and reports whether that was anything.
+func (o *outbox) flush(to socket) (progress bool) {
+	for !o.queued.empty() {
+		b := o.queued.first()
+		n := write(to, b.unread())
+		o.unsent.Add(-int64(n))
+		progress = progress || n > 0
+		if b.start += n; len(b.unread()) > 0 {
+			break
 		}
-		more = o.wrote(int64(len(b.bytes)))
-		b.release()
+		o.queued.pop().release()
 	}
+	return progress
 }
 
-func (o *outbox) wrote(n int64) (more bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.sent.Add(n)
-	unsent := o.unsent.Add(-n)
-	if o.watched && unsent <= o.wakeAt {
-		o.watched = false
-		o.wake()
+// write returns how much of p has been dealt with.
+func write(to socket, p []byte) int {
+	n, err := to.write(p)
+	if err != nil {
+		return len(p)
 	}
-	return unsent > 0
-}
-
-// above reports whether more than level bytes are unsent. If so, wake is called
-// once half of that level or fewer are.
-func (o *outbox) above(level int64) bool {
-	if o.unsent.Load() <= level {
-		return false
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.wakeAt, o.watched = level/2, o.unsent.Load() > level
-	return o.watched
+	return n
 }

@@ -1,14 +1,17 @@
-// Package server assembles and runs one instance of Corral: its listeners, a
-// goroutine for each connection, the sweeper and the HTTP endpoint. Several
+// Package server assembles and runs one instance of Corral: its listeners, an
+// event loop for each core, the sweeper and the HTTP endpoint. Several
 // instances can run in one process.
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,13 +36,15 @@ type Server struct {
 	clock     expiry.Clock
 	log       *slog.Logger
 	listeners []net.Listener
+	loops     []*loop
 	web       *http.Server // nil unless asked for
 	webAddr   net.Addr
 
-	ctx     context.Context // ends when the server starts to close
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	closed  sync.Once
+	ctx       context.Context // ends when the server starts to close
+	stop      context.CancelFunc
+	accepting sync.WaitGroup
+	running   sync.WaitGroup // everything else
+	closed    sync.Once
 }
 
 // Start listens as the settings say, and serves until [Server.Close].
@@ -60,6 +65,9 @@ func Start(settings config.Settings, options Options) (*Server, error) {
 	if err == nil && len(s.listeners) == 0 {
 		err = errors.New("nothing to listen on: set port and bind, or unixsocket")
 	}
+	if err == nil {
+		err = s.startLoops()
+	}
 	if err == nil && settings.HTTP != "" {
 		err = s.startHTTP(settings.HTTP)
 	}
@@ -69,7 +77,7 @@ func Start(settings config.Settings, options Options) (*Server, error) {
 
 	s.running.Go(func() { s.engine.Run(s.ctx) })
 	for _, listener := range s.listeners {
-		s.running.Go(func() { s.accept(listener) })
+		s.accepting.Go(func() { s.accept(listener) })
 		s.log.Info("ready to accept connections", "address", listener.Addr().String(), "version", commands.Version)
 		if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() {
 			s.log.Warn("there is no password: whoever reaches this address has every key", "address", addr.String())
@@ -78,8 +86,20 @@ func Start(settings config.Settings, options Options) (*Server, error) {
 	return s, nil
 }
 
-// Close stops accepting, lets each connection finish the commands that it is
-// running and send their replies, and frees the keyspace.
+func (s *Server) startLoops() error {
+	for range runtime.GOMAXPROCS(0) {
+		l, err := newLoop(s)
+		if err != nil {
+			return err
+		}
+		s.loops = append(s.loops, l)
+		s.running.Go(l.run)
+	}
+	return nil
+}
+
+// Close stops accepting, lets the commands that are running finish and send
+// their replies, closes every connection and frees the keyspace.
 func (s *Server) Close() (err error) {
 	s.closed.Do(func() {
 		err = s.shutDown()
@@ -92,6 +112,10 @@ func (s *Server) shutDown() (err error) {
 	s.stop()
 	for _, listener := range s.listeners {
 		err = errors.Join(err, listener.Close())
+	}
+	s.accepting.Wait()
+	for _, l := range s.loops {
+		l.stop()
 	}
 	err = errors.Join(err, s.stopHTTP())
 	s.running.Wait()
@@ -110,7 +134,7 @@ func (s *Server) accept(listener net.Listener) {
 			return
 		}
 		if err == nil {
-			s.running.Go(newConn(s, netConn).serve)
+			slices.MinFunc(s.loops, func(a, b *loop) int { return cmp.Compare(a.load.Load(), b.load.Load()) }).add(netConn)
 		} else {
 			if !failing {
 				s.log.Warn("cannot accept connections", "error", err)

@@ -1,0 +1,118 @@
+package server
+
+import (
+	"encoding/binary"
+	"errors"
+	"net"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	readEvents = unix.EPOLLIN | unix.EPOLLRDHUP | unix.EPOLLET
+	endEvents  = unix.EPOLLRDHUP | unix.EPOLLHUP | unix.EPOLLERR
+)
+
+// A poller tells a loop which of its sockets are ready.
+type poller struct {
+	epoll   int
+	bell    int             // an eventfd in the set, for interrupt
+	sockets []*polledSocket // by descriptor
+	events  [256]unix.EpollEvent
+}
+
+func newPoller() (*poller, error) {
+	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
+		return nil, os.NewSyscallError("epoll_create1", err)
+	}
+	bell, err := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
+	if err != nil {
+		unix.Close(epoll)
+		return nil, os.NewSyscallError("eventfd", err)
+	}
+	p := &poller{epoll: epoll, bell: bell}
+	if err := p.control(unix.EPOLL_CTL_ADD, bell, readEvents); err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *poller) control(op, fd int, events uint32) error {
+	return os.NewSyscallError("epoll_ctl", unix.EpollCtl(p.epoll, op, fd, &unix.EpollEvent{Events: events, Fd: int32(fd)}))
+}
+
+// adopt makes c's socket from netConn, which it takes over.
+func (p *poller) adopt(netConn net.Conn, c *conn) (socket, error) {
+	switch netConn.(type) {
+	case *net.TCPConn, *net.UnixConn:
+	default:
+		return newPumpedSocket(netConn, c.wake), nil // It may transform the bytes.
+	}
+	// Only a copy of the descriptor is kept, or the runtime would poll it too.
+	defer netConn.Close()
+	fd, err := duplicate(netConn.(syscall.Conn))
+	if err != nil {
+		return nil, err
+	}
+	if err := p.control(unix.EPOLL_CTL_ADD, fd, readEvents); err != nil {
+		unix.Close(fd)
+		return nil, err
+	}
+	if missing := fd + 1 - len(p.sockets); missing > 0 {
+		p.sockets = append(p.sockets, make([]*polledSocket, missing)...)
+	}
+	p.sockets[fd] = &polledSocket{number: fd, conn: c, poller: p}
+	return p.sockets[fd], nil
+}
+
+func duplicate(conn syscall.Conn) (fd int, err error) {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	if err := raw.Control(func(original uintptr) { fd, err = unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0) }); err != nil {
+		return 0, err
+	}
+	return fd, os.NewSyscallError("fcntl", err)
+}
+
+// poll schedules the connections whose sockets have become ready. If block is
+// set it waits for one, or for interrupt.
+func (p *poller) poll(block bool) {
+	timeout := 0
+	if block {
+		timeout = -1
+	}
+	n, err := unix.EpollWait(p.epoll, p.events[:], timeout)
+	if errors.Is(err, unix.EINTR) {
+		return
+	}
+	if err != nil {
+		panic(os.NewSyscallError("epoll_wait", err)) // Any other error is a wrong argument.
+	}
+	for _, event := range p.events[:n] {
+		if int(event.Fd) == p.bell {
+			continue // Each ring is a new edge, so the count need not be read.
+		}
+		s := p.sockets[event.Fd]
+		s.ending = s.ending || event.Events&endEvents != 0
+		s.mayRead = s.mayRead || event.Events&(unix.EPOLLIN|endEvents) != 0
+		s.conn.schedule()
+	}
+}
+
+// interrupt ends the wait of this poll or the next. Any goroutine may call it.
+func (p *poller) interrupt() {
+	var one [8]byte
+	binary.NativeEndian.PutUint64(one[:], 1)
+	_, _ = unix.Write(p.bell, one[:]) // It fails only after 2^64 rings.
+}
+
+func (p *poller) close() {
+	unix.Close(p.bell)
+	unix.Close(p.epoll)
+}
