@@ -41,7 +41,7 @@ func (s *Store) Prefetch(keys []Key) {
 		key := &keys[i]
 		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
 			if t := sh.tables[key.DB]; t != nil {
-				t.index.Prefetch(key.hash)
+				t.index.PrefetchBucket(key.hash)
 			}
 			sh.mu.Unlock()
 		}
@@ -50,9 +50,7 @@ func (s *Store) Prefetch(keys []Key) {
 		key := &keys[i]
 		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
 			if t := sh.tables[key.DB]; t != nil {
-				if ref, ok := t.index.Guess(key.hash); ok {
-					sh.arena.Prefetch(ref, valuePrefetch)
-				}
+				t.index.PrefetchRecords(key.hash, &sh.arena, valuePrefetch)
 			}
 			sh.mu.Unlock()
 		}

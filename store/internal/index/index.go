@@ -121,22 +121,27 @@ func (x *Index) Find(hash uint64, is func(memory.Ref) bool) (Slot, bool) {
 	}
 }
 
-func (x *Index) homeBucket(hash uint64) *bucket {
+// PrefetchBucket starts loading the bucket in which a search for hash starts.
+func (x *Index) PrefetchBucket(hash uint64) {
 	p := positionOf(hash)
 	r := x.routeAt(p)
-	return r.bucket(r.home(p))
+	r.bucket(r.home(p)).prefetch()
 }
 
-// Prefetch starts loading the bucket in which a search for hash starts.
-func (x *Index) Prefetch(hash uint64) { x.homeBucket(hash).prefetch() }
-
-// Guess returns the reference that Find is most likely to try first.
-func (x *Index) Guess(hash uint64) (memory.Ref, bool) {
-	b := x.homeBucket(hash)
-	if set := b.match(tagOf(hash)); set != 0 {
-		return b.refs[set.first()], true
+// PrefetchRecords starts loading up to size bytes of the records that a search
+// for hash is likely to read. It looks two buckets far, which covers nearly all.
+func (x *Index) PrefetchRecords(hash uint64, arena *memory.Arena, size uint32) {
+	p := positionOf(hash)
+	r := x.routeAt(p)
+	b := r.bucket(r.home(p))
+	set := b.match(tagOf(hash))
+	if set == 0 && b.overflowed() {
+		b = r.bucket(following(r.home(p)))
+		set = b.match(tagOf(hash))
 	}
-	return 0, false
+	for ; set != 0; set = set.rest() {
+		arena.Prefetch(b.refs[set.first()], size)
+	}
 }
 
 // Insert adds a record that is not in the index yet.
