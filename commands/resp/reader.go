@@ -73,6 +73,7 @@ func (r *Reader) Next(in []byte, args [][]byte) (_ [][]byte, size int, err error
 			return args, 0, countLine.invalid
 		}
 	}
+	r.searched = 0 // shortLength may have finished a line that lineEnd began.
 	return r.arguments(in, args, at, count, count)
 }
 
