@@ -3,6 +3,7 @@ package commands
 import (
 	"slices"
 
+	"github.com/corral-cache/corral/cluster"
 	"github.com/corral-cache/corral/store"
 )
 
@@ -29,6 +30,10 @@ type Batch struct {
 	keys       []store.Key
 	prefetched int  // keys before this
 	pins       bool // it refers to a large input
+
+	// These are here because a core has one batch.
+	sampler cluster.Sampler
+	route   cluster.Route
 }
 
 type request struct {
@@ -111,7 +116,7 @@ func (b *Batch) Full() bool { return len(b.keys) >= batchKeys }
 // Reset empties a batch whose clients have all been served.
 func (b *Batch) Reset() {
 	if b.pins || cap(b.args) > keptArgs {
-		*b = Batch{}
+		*b = Batch{sampler: b.sampler}
 	}
 	b.truncate(batchMark{})
 }

@@ -3,7 +3,6 @@ package commands
 import (
 	"sync"
 
-	"github.com/corral-cache/corral/commands/config"
 	"github.com/corral-cache/corral/commands/resp"
 	"github.com/corral-cache/corral/lease"
 	"github.com/corral-cache/corral/store"
@@ -32,7 +31,7 @@ type Client struct {
 	tx       store.Tx
 	reply    resp.Writer
 	db       int
-	settings *config.Settings // as they stood when the batch began
+	settings *policy // as they stood when the batch began
 	engine   *Engine
 
 	requests resp.Reader

@@ -71,7 +71,7 @@ func configSet(c *Client) error {
 		}
 		seen = append(seen, setting.Name)
 	}
-	c.engine.settings.Store(&changed)
+	c.engine.configure(changed)
 	c.useSettings()
 	c.reply.OK()
 	return nil

@@ -36,6 +36,7 @@ var infoSections = []struct {
 	{"Memory", (*infoReport).memory},
 	{"Persistence", func(*infoReport) []field { return []field{{"loading", 0}, {"aof_enabled", 0}} }},
 	{"Stats", (*infoReport).totals},
+	{"Protection", (*infoReport).protection},
 	{"Replication", func(*infoReport) []field { return []field{{"role", "master"}, {"connected_slaves", 0}} }},
 	{"CPU", (*infoReport).cpu},
 	{"Cluster", func(*infoReport) []field { return []field{{"cluster_enabled", 0}} }},
@@ -96,7 +97,7 @@ func (r *infoReport) memory() []field {
 	add := func(name string, bytes int64) {
 		fields = append(fields, field{name, bytes}, field{name + "_human", humanBytes(bytes)})
 	}
-	used := r.Store.UsedBytes()
+	used := r.UsedBytes()
 	add("used_memory", used)
 	if r.process.residentBytes > 0 {
 		add("used_memory_rss", r.process.residentBytes)
@@ -135,6 +136,16 @@ func (r *infoReport) totals() []field {
 		{"keyspace_misses", r.Store.Misses},
 		{"total_error_replies", r.Clients.Errors},
 	}
+}
+
+func (r *infoReport) protection() (fields []field) {
+	for _, figure := range r.Protection() {
+		if figure.Millis {
+			figure.Name += "_ms"
+		}
+		fields = append(fields, field{figure.Name, figure.Value})
+	}
+	return fields
 }
 
 func (r *infoReport) cpu() []field {

@@ -16,7 +16,7 @@ var leaseFamily = family{group: "lease", category: "string", commands: []*comman
 	{
 		name: "lease.get", syntax: "key [WAIT ms] [LEASE ms] [MAXSTALE ms] [BETA factor] [ID nonce]",
 		summary: "Reads a string, or gets the one lease to load it.",
-		arity:   -2, flags: readOnly | blocking | fast, keys: oneKey, run: leaseGet,
+		arity:   -2, flags: readOnly | blocking | fast | routed, keys: oneKey, run: leaseGet,
 	},
 	{
 		name: "lease.mget", syntax: "numkeys key... [LEASE ms] [MAXSTALE ms] [BETA factor]",
@@ -60,6 +60,7 @@ func leaseGet(c *Client) error {
 		return err
 	}
 	key := &c.keys[0]
+	req.Limit = c.settings.ruleFor(key).limit
 	answer, err := c.tx.Ask(key, c.tx.Get(key), &req)
 	if answer.Status == lease.Parked {
 		return c.park(key, answer.Millis)
@@ -78,12 +79,13 @@ func leaseMGet(c *Client) error {
 	}
 	// An error after a grant would lose the token, so the types come first.
 	for i := range c.keys {
-		if e, _ := c.tx.Inspect(&c.keys[i]); e.Exists() && e.Type() != store.String {
+		if e := c.tx.Peek(&c.keys[i]); e.Exists() && e.Type() != store.String {
 			return store.ErrWrongType
 		}
 	}
 	c.reply.Array(len(c.keys))
 	for i := range c.keys {
+		req.Limit = c.settings.ruleFor(&c.keys[i]).limit
 		answer, err := c.tx.Ask(&c.keys[i], c.tx.Get(&c.keys[i]), &req)
 		if err != nil {
 			return err
@@ -179,6 +181,7 @@ func leaseSet(c *Client) error {
 	if err != nil {
 		return err
 	}
+	c.protect(&c.keys[0], &life, false)
 	stored, err := c.tx.Fill(&c.keys[0], parseToken(c.args[2]), c.args[3], life)
 	c.reply.Bit(stored)
 	return err
@@ -238,7 +241,7 @@ func leaseExtend(c *Client) error {
 
 func leaseInfo(c *Client) error {
 	now := c.tx.Now()
-	e, info := c.tx.Inspect(&c.keys[0])
+	e, info := c.tx.Peek(&c.keys[0]), c.tx.LeaseInfo(&c.keys[0])
 	life := e.Lifetime()
 	state, ttl, grace := "cold", int64(-2), int64(0)
 	switch e.Phase(now) {

@@ -12,7 +12,7 @@ var keyValuePairs = keySpec{first: 1, last: -1, step: 2}
 var stringFamily = family{group: "string", category: "string", commands: []*command{
 	{
 		name: "get", syntax: "key", summary: "Reads a string.",
-		arity: 2, flags: readOnly | fast, keys: oneKey, run: get,
+		arity: 2, flags: readOnly | fast | routed, keys: oneKey, run: get,
 	},
 	{
 		name: "mget", syntax: "key...", summary: "Reads several strings at one instant.",
@@ -68,7 +68,7 @@ var stringFamily = family{group: "string", category: "string", commands: []*comm
 }}
 
 func get(c *Client) error {
-	value, err := c.readThrough(&c.keys[0])
+	value, err := c.readThrough(&c.keys[0], true)
 	c.reply.BulkOrNull(value)
 	return err
 }
@@ -76,7 +76,7 @@ func get(c *Client) error {
 func mget(c *Client) error {
 	c.reply.Array(len(c.keys))
 	for i := range c.keys {
-		value, _ := c.readThrough(&c.keys[i]) // Another type reads as nil.
+		value, _ := c.readThrough(&c.keys[i], false) // Another type reads as nil.
 		c.reply.BulkOrNull(value)
 	}
 	return nil
@@ -222,6 +222,8 @@ func (c *Client) setString(value []byte, o *setOptions) error {
 	}
 	if o.ttl.form == keepTTL {
 		life.Deadline = old.Lifetime().Deadline
+	} else if o.ttl.form.relative() {
+		c.protect(key, &life, o.cond == always)
 	}
 	return c.tx.Put(key, store.String, value, life)
 }

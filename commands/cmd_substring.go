@@ -5,15 +5,15 @@ import "github.com/corral-cache/corral/store"
 var substringFamily = family{group: "string", category: "string", commands: []*command{
 	{
 		name: "strlen", syntax: "key", summary: "Counts a string's bytes.",
-		arity: 2, flags: readOnly | fast, keys: oneKey, run: strlen,
+		arity: 2, flags: readOnly | fast | routed, keys: oneKey, run: strlen,
 	},
 	{
 		name: "getrange", syntax: "key start end", summary: "Reads part of a string.",
-		arity: 4, flags: readOnly, keys: oneKey, run: getrange,
+		arity: 4, flags: readOnly | routed, keys: oneKey, run: getrange,
 	},
 	{
 		name: "substr", syntax: "key start end", summary: "Is an older name for GETRANGE.",
-		arity: 4, flags: readOnly, keys: oneKey, run: getrange,
+		arity: 4, flags: readOnly | routed, keys: oneKey, run: getrange,
 	},
 	{
 		name: "setrange", syntax: "key offset value", summary: "Overwrites part of a string, padding it with zeros.",

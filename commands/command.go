@@ -56,6 +56,8 @@ const (
 	dangerous
 	// allShards makes the dispatcher lock every shard.
 	allShards
+	// routed marks a read of one string, which a hot key's copy may serve.
+	routed
 	// brief marks a command that takes no longer than a fast one, though Redis
 	// does not call it so. After either, the clock need not be read again.
 	brief

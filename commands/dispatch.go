@@ -1,6 +1,9 @@
 package commands
 
-import "github.com/corral-cache/corral/commands/resp"
+import (
+	"github.com/corral-cache/corral/cluster"
+	"github.com/corral-cache/corral/commands/resp"
+)
 
 // A State says what to do with a client next.
 type State uint8
@@ -37,7 +40,7 @@ func (c *Client) serve(b *Batch, in []byte, yieldAt int) (consumed int, _ State)
 		start := consumed
 		for i := range c.ahead.requests {
 			r := &c.ahead.requests[i]
-			c.execute(r)
+			c.execute(b, r)
 			if c.wait != nil {
 				c.requests.Reset()
 				return consumed, Parked
@@ -64,13 +67,13 @@ func (c *Client) serve(b *Batch, in []byte, yieldAt int) (consumed int, _ State)
 }
 
 func (c *Client) useSettings() {
-	s := c.engine.Settings()
+	s := c.engine.policy.Load()
 	c.settings = s
 	c.requests.Limits = resp.Limits{Argument: s.MaxBulkLen, Request: s.QueryBufferLimit}
 }
 
 // execute runs one request under its locks, and writes its reply unless it parks.
-func (c *Client) execute(r *request) {
+func (c *Client) execute(b *Batch, r *request) {
 	if len(r.args) == 0 {
 		return // An empty request has no reply.
 	}
@@ -85,7 +88,14 @@ func (c *Client) execute(r *request) {
 	start := len(c.reply.Buffer)
 	c.reply.Limit = start + c.settings.ReplyLimit
 
-	c.tx.Begin(r.shards)
+	if c.cmd.flags&readOnly != 0 && c.wait == nil {
+		c.engine.hotKeys.Observe(&b.sampler, c.keys)
+	}
+	if c.cmd.flags&routed != 0 && (c.wait != nil || c.engine.hotKeys.Active()) {
+		c.beginRouted(&b.route)
+	} else {
+		c.tx.Begin(r.shards)
+	}
 	err := c.cmd.run(c)
 	parked := err == errParked //nolint:errorlint // It is never wrapped.
 	if c.wait != nil && !parked {
@@ -107,4 +117,18 @@ func (c *Client) execute(r *request) {
 	if c.cmd.flags&(fast|brief) == 0 {
 		c.tx.Tick()
 	}
+}
+
+// beginRouted locks the shard that is to serve a read, which for a hot key is
+// that of a copy.
+func (c *Client) beginRouted(route *cluster.Route) {
+	key := &c.keys[0]
+	if c.wait != nil {
+		*key = c.wait.key // It stays in the queue that it was routed to.
+		c.tx.Begin(key.Shard())
+		return
+	}
+	c.engine.hotKeys.Route(route, cluster.Read{Key: key, Reader: c.id, Now: c.tx.Now(), Leases: c.cmd.flags&blocking != 0})
+	c.tx.Begin(route.Shards)
+	route.Arrive(&c.tx, key)
 }

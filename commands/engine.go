@@ -13,7 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/corral-cache/corral/cluster"
 	"github.com/corral-cache/corral/commands/config"
+	"github.com/corral-cache/corral/commands/loadgate"
 	"github.com/corral-cache/corral/expiry"
 	"github.com/corral-cache/corral/store"
 )
@@ -29,20 +31,22 @@ const (
 var allCommands = newTable(
 	&stringFamily, &substringFamily, &counterFamily, &lcsFamily, &bitmapFamily, &bitfieldFamily,
 	&keyFamily, &expireFamily, &scanFamily, &databaseFamily,
-	&leaseFamily, &bloomFamily,
+	&leaseFamily, &hotKeyFamily, &forecastFamily, &bloomFamily,
 	&connectionFamily, &clientFamily, &configFamily, &infoFamily, &commandFamily,
 )
 
 // An Engine is one keyspace and its clients. It is safe for concurrent use.
 type Engine struct {
-	table    *table
-	store    *store.Store
-	clock    expiry.Clock
-	settings atomic.Pointer[config.Settings] // replaced, never changed
-	started  time.Time
-	runID    string
+	table   *table
+	store   *store.Store
+	clock   expiry.Clock
+	hotKeys *cluster.HotKeys
+	policy  atomic.Pointer[policy] // replaced, never changed
+	started time.Time
+	runID   string
 
-	configuring sync.Mutex // held while settings is being replaced
+	configuring sync.Mutex // held while policy is being replaced
+	gate        loadgate.Gate
 	clients     registry
 	samples     samples
 }
@@ -64,20 +68,26 @@ func NewEngine(settings config.Settings, clock expiry.Clock) *Engine {
 		started: clock.Now(),
 		runID:   hex.EncodeToString(runID[:]),
 	}
-	e.settings.Store(&settings)
+	e.hotKeys = cluster.New(e.store, int64(settings.HotKeyMemoryLimit), e.started.UnixMilli())
+	e.configure(settings)
 	e.sample()
 	return e
 }
 
 // Settings returns the current settings, which the caller must not change.
-func (e *Engine) Settings() *config.Settings { return e.settings.Load() }
+func (e *Engine) Settings() *config.Settings { return &e.policy.Load().Settings }
 
 // Run does the engine's background work until ctx ends.
 func (e *Engine) Run(ctx context.Context) {
 	expiry.Sweep(ctx, e.clock, func() (done bool) {
 		e.sample()
+		e.reviewHotKeys()
 		return e.store.Maintain()
 	})
+}
+
+func (e *Engine) reviewHotKeys() {
+	e.hotKeys.Review(e.clock.Now().UnixMilli(), int64(e.Settings().HotKeyThreshold))
 }
 
 // Close frees the keyspace. Run must have returned, and every client closed.

@@ -31,6 +31,11 @@ type Lifetime struct {
 	Grace int64
 	// LoadTime is how long the origin took to produce the value, if known.
 	LoadTime int64
+	// Spread is how much earlier the deadline may be put as the entry is written.
+	// It is not stored, so a deadline is moved only once.
+	Spread int64
+	// Moved is how much earlier it was put.
+	Moved int64
 }
 
 // IsCacheEntry reports whether the entry may be served stale or ended early.

@@ -69,6 +69,8 @@ type Request struct {
 	Reader *Reader
 	// Wait is how long the reader may be parked.
 	Wait int64
+	// Immediate keeps the reader from being parked all the same.
+	Immediate bool
 	// Length is how long the lease lasts, if one is granted.
 	Length int64
 	// MaxStale is the greatest age past its TTL at which a value is of use.

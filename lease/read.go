@@ -155,7 +155,7 @@ func (t *Table) wait(s *state, req *Request, now int64) Answer {
 // patience returns the instant until which the reader may be parked.
 func (s *state) patience(req *Request, now int64) int64 {
 	r, g := req.Reader, s.live
-	if r.CannotWait || r.plainLoads.Load() > 0 || g != nil && g.holder == r {
+	if req.Immediate || r.CannotWait || r.plainLoads.Load() > 0 || g != nil && g.holder == r {
 		return now
 	}
 	since := now

@@ -65,9 +65,10 @@ func (tx *Tx) RandomKey(db int) []byte {
 		}
 		t := shards[i].tables[db]
 		ref := t.index.Random()
-		if !tx.reap(&shards[i], db, ref) {
-			return t.entry(ref).Key()
+		if block := t.entry(ref); block.Phase(tx.now) != expiry.Gone {
+			return block.Key()
 		}
+		tx.reap(&shards[i], db, ref)
 	}
 	return nil
 }

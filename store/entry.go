@@ -57,12 +57,8 @@ func (e Entry) Lifetime() expiry.Lifetime {
 
 // Phase returns the entry's phase at now.
 func (e Entry) Phase(now int64) expiry.Phase {
-	switch {
-	case e.block == nil:
+	if e.block == nil {
 		return expiry.Gone
-	case !e.block.Timed():
-		return expiry.Fresh
-	default:
-		return e.block.Lifetime().Phase(now)
 	}
+	return e.block.Phase(now)
 }

@@ -24,6 +24,7 @@ type Change struct {
 	DB   int
 	// Name is nil for a whole database, and valid only during the call.
 	Name []byte
+	Hash uint64 // as [Key.Hash] has it
 }
 
 // A Listener hears of every change, with the key's shard locked or, for a whole
@@ -40,20 +41,15 @@ func (s *Store) Listen(listener Listener) {
 
 // changed is the one way out for a change to a key.
 func (tx *Tx) changed(sh *shard, kind ChangeKind, key *Key) {
-	if !sh.leases.Empty() || len(tx.store.listeners) > 0 {
-		tx.announce(sh, kind, key)
-	}
-}
-
-func (tx *Tx) announce(sh *shard, kind ChangeKind, key *Key) {
-	switch kind {
-	case Stored, Edited:
+	switch {
+	case sh.leases.Empty():
+	case kind == Stored || kind == Edited:
 		sh.leases.Stored(key.forLeases(), tx.now)
-	case attempted, Deleted, Shortened:
+	case kind == attempted || kind == Deleted || kind == Shortened:
 		sh.leases.Void(key.forLeases(), tx.now)
 	}
 	if kind != attempted {
-		tx.store.publish(Change{kind, key.DB, key.Name})
+		tx.store.publish(Change{kind, key.DB, key.Name, key.hash})
 	}
 }
 

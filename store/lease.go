@@ -13,6 +13,10 @@ func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (lease.Answer, error) {
 	}
 	life := e.Lifetime()
 	cached := lease.Cached{Value: value, Millis: life.Left(tx.now), TTL: life.TTL, LoadTime: life.LoadTime}
+	if key.snapshot != nil {
+		// It was fresh when the read was sent to it, and its leases are elsewhere.
+		return lease.Answer{Status: lease.Hit, Value: value, Millis: cached.Millis}, nil
+	}
 	if life.Phase(tx.now) == expiry.Stale {
 		cached.Stale, cached.Millis = true, tx.now-life.Deadline
 	}
@@ -61,20 +65,14 @@ func (tx *Tx) MarkStale(key *Key, grace int64) (found bool, err error) {
 	}
 	life := old.Lifetime()
 	if life.Phase(tx.now) == expiry.Fresh {
-		life.Deadline, life.Grace, life.TTL = tx.now-1, grace, max(life.TTL, 1)
+		life = expiry.Lifetime{Deadline: tx.now - 1, Grace: grace, TTL: max(life.TTL, 1), LoadTime: life.LoadTime}
 	} else {
 		life.Grace = min(life.Grace, expiry.After(tx.now-1-life.Deadline, grace))
 	}
 	return true, tx.retime(sh, key, old, slot, life, Shortened)
 }
 
-// Inspect returns the key's entry and the state of its loading. It changes and
-// counts nothing.
-func (tx *Tx) Inspect(key *Key) (Entry, lease.Info) {
-	sh := tx.shardOf(key)
-	block, _ := sh.tables[key.DB].find(key)
-	if (Entry{block}).Phase(tx.now) == expiry.Gone {
-		block = nil
-	}
-	return Entry{block}, sh.leases.Info(key.forLeases(), tx.now)
+// LeaseInfo describes the loading of a key, and changes nothing.
+func (tx *Tx) LeaseInfo(key *Key) lease.Info {
+	return tx.shardOf(key).leases.Info(key.forLeases(), tx.now)
 }

@@ -39,7 +39,7 @@ type upkeep struct {
 // A chore does about stepWork on a shard, and reports whether it has finished.
 type chore func(tx *Tx, sh *shard, u *upkeep) (work int, done bool)
 
-var chores = [...]chore{ageLeases, freeFlushed, eachTable(sweep), eachTable(shrink), compact}
+var chores = [...]chore{ageLag, ageLeases, freeFlushed, eachTable(sweep), eachTable(shrink), compact}
 
 // Maintain does a short slice of background work, and reports whether that
 // ended a round. A round times leases out, frees flushed and expired entries,
@@ -86,6 +86,13 @@ func eachTable(step chore) chore {
 	}
 }
 
+func ageLag(_ *Tx, sh *shard, u *upkeep) (work int, done bool) {
+	if u.rounds%slowRounds == 0 {
+		sh.lag = [2]int64{0, sh.lag[0]}
+	}
+	return 0, true
+}
+
 func ageLeases(tx *Tx, sh *shard, _ *upkeep) (work int, done bool) {
 	keys, done := sh.leases.Advance(tx.now, stepWork/leaseWork)
 	return keys * leaseWork, done
@@ -100,6 +107,7 @@ func (sh *shard) freeFlushed(budget int) (work int, done bool) {
 		t := sh.flushed[0]
 		var visited int
 		t.freed, visited = t.index.Rewrite(t.freed, func(ref memory.Ref) memory.Ref {
+			t.tally(t.entry(ref), -1)
 			sh.arena.Free(ref)
 			return 0
 		})
@@ -116,22 +124,20 @@ func (sh *shard) freeFlushed(budget int) (work int, done bool) {
 func sweep(tx *Tx, sh *shard, u *upkeep) (work int, done bool) {
 	t := sh.tables[u.db]
 	return t.index.Sweep(tx.now, stepWork, func(ref memory.Ref) (due int64) {
-		if tx.reap(sh, u.db, ref) {
-			return expiry.Never
+		due = t.entry(ref).Lifetime().GoneAt()
+		if due > tx.now {
+			return due
 		}
-		return t.entry(ref).Lifetime().GoneAt()
+		sh.lag[0] = max(sh.lag[0], tx.now-due)
+		tx.reap(sh, u.db, ref)
+		return expiry.Never
 	})
 }
 
-// reap expires an entry that was reached by a walk, if it is gone.
-func (tx *Tx) reap(sh *shard, db int, ref memory.Ref) bool {
-	e := Entry{sh.arena.Block(ref)}
-	if e.Phase(tx.now) != expiry.Gone {
-		return false
-	}
-	name := e.block.Key()
+// reap expires an entry that a walk has found to be gone.
+func (tx *Tx) reap(sh *shard, db int, ref memory.Ref) {
+	name := sh.tables[db].entry(ref).Key()
 	tx.find(sh, &Key{Name: name, DB: db, hash: maphash.Bytes(tx.store.seed, name)}, expiry.Stale)
-	return true
 }
 
 func shrink(_ *Tx, sh *shard, u *upkeep) (work int, done bool) {

@@ -5,12 +5,16 @@ import "github.com/corral-cache/corral/lease"
 // Counts are running totals since the start or [Tx.ResetStats].
 type Counts struct {
 	Hits, Misses, Expired int64
+	Moved                 int64 // deadlines
 }
 
 // Stats is a picture of the store at one instant.
 type Stats struct {
 	Counts
 	Leases lease.Stats
+	// ExpiryLag is the longest that the sweeper has lately taken to reach an entry
+	// that was gone, in milliseconds.
+	ExpiryLag int64
 	// Databases lists those that hold keys, in order.
 	Databases []DatabaseStats
 	// EntryBytes and IndexBytes are in use. HeldBytes is what has been taken
@@ -39,6 +43,8 @@ func (tx *Tx) Stats() Stats {
 		stats.Hits += sh.counts.Hits
 		stats.Misses += sh.counts.Misses
 		stats.Expired += sh.counts.Expired
+		stats.Moved += sh.counts.Moved
+		stats.ExpiryLag = max(stats.ExpiryLag, sh.lag[0], sh.lag[1])
 		stats.Leases.Add(sh.leases.Stats())
 		stats.EntryBytes += int64(sh.arena.Allocated())
 		for t := range sh.allTables() {

@@ -43,10 +43,11 @@ type Store struct {
 	seed      maphash.Seed
 	clock     expiry.Clock
 	listeners []Listener
-	upkeep    upkeep
+	spreader  *expiry.Spreader
 
-	_    cpu.CacheLinePad // The fields above are read by every command.
-	pool memory.Pool
+	_      cpu.CacheLinePad // The fields above are read by every command.
+	pool   memory.Pool
+	upkeep upkeep
 }
 
 type shard struct {
@@ -56,13 +57,16 @@ type shard struct {
 	counts Counts
 	arena  memory.Arena
 
+	// lag is the longest that the sweeper took to reach an entry that was gone,
+	// in this second and the last.
+	lag     [2]int64
 	flushed []*table // detached, with entries still to free
 	_       cpu.CacheLinePad
 }
 
 // New returns an empty store. Its owner calls [Store.Maintain] regularly.
 func New(options Options) *Store {
-	s := &Store{shards: make([]shard, options.Shards), seed: maphash.MakeSeed(), clock: options.Clock}
+	s := &Store{shards: make([]shard, options.Shards), seed: maphash.MakeSeed(), clock: options.Clock, spreader: new(expiry.Spreader)}
 	for i := range s.shards {
 		s.shards[i] = shard{
 			tables: make([]*table, options.Databases),
@@ -100,6 +104,9 @@ func (sh *shard) allTables() iter.Seq[*table] {
 
 // A ShardSet has a bit for each shard in it.
 type ShardSet uint64
+
+// Shards returns the number of shards.
+func (s *Store) Shards() int { return len(s.shards) }
 
 // AllShards returns the set of all the store's shards.
 func (s *Store) AllShards() ShardSet { return ^ShardSet(0) >> (MaxShards - len(s.shards)) }

@@ -18,7 +18,7 @@ import (
 type table struct {
 	index index.Index
 	arena *memory.Arena
-	seed  maphash.Seed
+	store *Store
 
 	timed int
 	// deadlineSum is allowed to wrap: what is read from it is a sum of TTLs.
@@ -37,10 +37,10 @@ const (
 // farDeadline caps a deadline's share of deadlineSum. It is in the year 2109.
 const farDeadline = 1 << 42
 
-func newTable(pool *memory.Pool, arena *memory.Arena, seed maphash.Seed) (*table, error) {
-	t := &table{arena: arena, seed: seed}
+func newTable(s *Store, arena *memory.Arena) (*table, error) {
+	t := &table{arena: arena, store: s}
 	var err error
-	if t.index, err = index.New(pool, t); err != nil {
+	if t.index, err = index.New(&s.pool, t); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -52,7 +52,7 @@ func (t *table) Prefetch(ref memory.Ref) { t.arena.Prefetch(ref, keyPrefetch) }
 // Describe implements [index.Records].
 func (t *table) Describe(ref memory.Ref) (hash uint64, due int64) {
 	block := t.entry(ref)
-	return maphash.Bytes(t.seed, block.Key()), block.Lifetime().GoneAt()
+	return maphash.Bytes(t.store.seed, block.Key()), block.Lifetime().GoneAt()
 }
 
 func (t *table) entry(ref memory.Ref) entry.Entry { return t.arena.Block(ref) }
@@ -131,6 +131,9 @@ func (t *table) remove(block entry.Entry, slot index.Slot) {
 func (t *table) tally(block entry.Entry, sign int) {
 	if block.Timed() {
 		t.timed += sign
-		t.deadlineSum += int64(sign) * min(block.Lifetime().Deadline, farDeadline)
+		t.deadlineSum += int64(sign) * min(block.Deadline(), farDeadline)
+		if block.IsCacheEntry() {
+			t.store.spreader.Count(block.Lifetime(), int32(sign))
+		}
 	}
 }

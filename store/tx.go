@@ -71,7 +71,12 @@ func (tx *Tx) allShards() []shard {
 // Get returns the key's entry, fresh or stale, and counts a hit or a miss.
 func (tx *Tx) Get(key *Key) Entry {
 	sh := tx.shardOf(key)
-	block, _ := tx.find(sh, key, expiry.Stale)
+	var block entry.Entry
+	if key.snapshot != nil {
+		block = key.snapshot.entry.block
+	} else {
+		block, _ = tx.find(sh, key, expiry.Stale)
+	}
 	switch {
 	case tx.Uncounted:
 	case block == nil:
@@ -82,12 +87,21 @@ func (tx *Tx) Get(key *Key) Entry {
 	return Entry{block}
 }
 
+// Peek is [Tx.Get] with no side effect.
+func (tx *Tx) Peek(key *Key) Entry {
+	block, _ := tx.shardOf(key).tables[key.DB].find(key)
+	if e := (Entry{block}); e.Phase(tx.now) != expiry.Gone {
+		return e
+	}
+	return Entry{}
+}
+
 // find returns the key's entry, unless that is past the oldest phase of use to
 // the caller. Then it expires the entry.
 func (tx *Tx) find(sh *shard, key *Key, oldest expiry.Phase) (entry.Entry, index.Slot) {
 	t := sh.tables[key.DB]
 	block, slot := t.find(key)
-	if block == nil || !block.Timed() || block.Lifetime().Phase(tx.now) >= oldest {
+	if block == nil || !block.Timed() || block.Phase(tx.now) >= oldest {
 		return block, slot
 	}
 	// The key's name may be part of the block, so the feed hears first.

@@ -24,7 +24,8 @@ func (tx *Tx) OpenDeadline(key *Key) Entry {
 }
 
 // Put replaces whatever the key holds. value is copied, and may be another
-// key's. A lifetime that is already over deletes the key.
+// key's. A lifetime that is already over deletes the key, and one with a spread
+// may be moved.
 func (tx *Tx) Put(key *Key, kind Type, value []byte, life expiry.Lifetime) error {
 	if life.Phase(tx.now) == expiry.Gone {
 		tx.Delete(key)
@@ -32,6 +33,11 @@ func (tx *Tx) Put(key *Key, kind Type, value []byte, life expiry.Lifetime) error
 	}
 	sh := tx.shardOf(key)
 	old, slot := tx.find(sh, key, expiry.Stale)
+	if life.Spread > 0 {
+		if life = tx.store.spreader.Place(life); life.Moved > 0 {
+			sh.counts.Moved++
+		}
+	}
 	_, err := tx.write(sh, key, old, slot, &draft{kind, value, len(value), life}, Stored)
 	return err
 }
@@ -96,7 +102,7 @@ func (tx *Tx) write(sh *shard, key *Key, old entry.Entry, slot index.Slot, d *dr
 
 func (tx *Tx) tableForWrite(sh *shard, db int) (t *table, err error) {
 	if sh.tables[db] == nil {
-		sh.tables[db], err = newTable(&tx.store.pool, &sh.arena, tx.store.seed)
+		sh.tables[db], err = newTable(tx.store, &sh.arena)
 	}
 	return sh.tables[db], err
 }

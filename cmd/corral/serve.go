@@ -12,9 +12,28 @@ import (
 
 func settingFlags() (flags []cli.Flag) {
 	for _, setting := range config.All() {
-		flags = append(flags, &cli.StringFlag{Name: setting.Name, Usage: setting.Usage, DefaultText: setting.Default})
+		flags = append(flags, &cli.GenericFlag{
+			Name: setting.Name, Usage: setting.Usage, DefaultText: setting.Default,
+			Value: &flagText{repeats: setting.Repeats},
+		})
 	}
 	return flags
+}
+
+// flagText collects a flag's text, for the settings table to parse.
+type flagText struct {
+	text    string
+	repeats bool
+}
+
+func (f *flagText) String() string { return f.text }
+
+func (f *flagText) Set(text string) error {
+	if f.repeats && f.text != "" {
+		text = f.text + "; " + text
+	}
+	f.text = text
+	return nil
 }
 
 func settingsFrom(c *cli.Context) (config.Settings, error) {

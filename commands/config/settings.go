@@ -27,6 +27,12 @@ type Settings struct {
 	Databases int
 	Shards    int
 
+	Protect           []Rule
+	MaxLoads          int
+	Spread            Share
+	HotKeyThreshold   int
+	HotKeyMemoryLimit int
+
 	MaxBulkLen       int
 	QueryBufferLimit int
 	BacklogLimit     int
@@ -42,6 +48,8 @@ type Setting struct {
 	Usage   string
 	// Live settings may change while the server runs.
 	Live bool
+	// Repeats says that each use of the flag adds to the value, after a semicolon.
+	Repeats bool
 	codec
 }
 
@@ -87,6 +95,28 @@ var table = []Setting{
 	{
 		Name: "shards", Default: "0", Usage: "`number` of shards; 0 for four to a core, from 16 to 64",
 		codec: integer(func(s *Settings) *int { return &s.Shards }, 0, store.MaxShards),
+	},
+	{
+		Name: "protect", Live: true, Repeats: true,
+		Usage: "protect the keys that match a `rule`: 'glob [grace=20%] [spread=20%] [wait=500ms] [lease=10s] [max-loads=n]'",
+		codec: newCodec(func(s *Settings) *[]Rule { return &s.Protect }, parseRules, formatRules),
+	},
+	{
+		Name: "max-loads", Default: "0", Live: true, Usage: "most `leases` out at once; 0 for no limit",
+		codec: integer(func(s *Settings) *int { return &s.MaxLoads }, 0, math.MaxInt32),
+	},
+	{
+		Name: "spread", Default: "20%", Live: true,
+		Usage: "how much earlier a cache entry's crowded deadline may be put: a `share` of its TTL, or a duration",
+		codec: newCodec(func(s *Settings) *Share { return &s.Spread }, parseSpread, Share.String),
+	},
+	{
+		Name: "hotkey-threshold", Default: "2000", Live: true, Usage: "`reads` a second at which a key gets copies; 0 for never",
+		codec: integer(func(s *Settings) *int { return &s.HotKeyThreshold }, 0, math.MaxInt32),
+	},
+	{
+		Name: "hotkey-memory-limit", Default: "64mb", Usage: "`size` of all hot keys' copies",
+		codec: size(func(s *Settings) *int { return &s.HotKeyMemoryLimit }, 0, maxSize),
 	},
 	{
 		Name: "proto-max-bulk-len", Default: "512mb", Live: true, Usage: "largest `size` of an argument or a string",

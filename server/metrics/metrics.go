@@ -46,8 +46,18 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	emit.counter("keyspace_hits", "Reads that found their key.", s.Store.Hits)
 	emit.counter("keyspace_misses", "Reads that did not find their key.", s.Store.Misses)
 	emit.counter("expired_keys", "Keys whose time ran out.", s.Store.Expired)
-	emit.gauge("memory_used_bytes", "Memory for entries, indexes and leases.", s.Store.UsedBytes())
+	emit.gauge("memory_used_bytes", "Memory for entries, indexes, leases and copies.", s.UsedBytes())
 	emit.gauge("memory_held_bytes", "Memory taken from the system for entries and indexes.", s.Store.HeldBytes)
+	for _, figure := range s.Protection() {
+		switch {
+		case figure.Total:
+			emit.counter(figure.Name, figure.Help, figure.Value)
+		case figure.Millis:
+			emit.sample(prometheus.GaugeValue, figure.Name+"_seconds", figure.Help, float64(figure.Value)/1000)
+		default:
+			emit.gauge(figure.Name, figure.Help, figure.Value)
+		}
+	}
 	for _, d := range s.Store.Databases {
 		db := strconv.Itoa(d.DB)
 		emit.gauge("db_keys", "Keys in the database.", d.Keys, "db", db)

@@ -6,7 +6,7 @@
 //	key
 //	value
 //	deadline 8 bytes, if timed
-//	grace    8 bytes, then TTL and load time in 4 bytes each, if a cache entry
+//	grace    8 bytes, then TTL, load time and move in 4 each, if a cache entry
 //
 // The lifetime comes last so that changing it does not move the value. The
 // layout is never written to a file, and may change between releases.
@@ -29,7 +29,7 @@ const (
 	narrowHeader  = 4
 	wideHeader    = 10
 	deadlineBytes = 8
-	cacheBytes    = 16
+	cacheBytes    = 20
 )
 
 // An Entry is a view of a block. It may be longer than its contents.
@@ -84,6 +84,7 @@ func (e Entry) Write(kind uint8, key, prefix []byte, valueLen int, life expiry.L
 			// These two only steer heuristics, so 49 days is as good as more.
 			binary.LittleEndian.PutUint32(trailer[16:], uint32(min(life.TTL, math.MaxUint32)))
 			binary.LittleEndian.PutUint32(trailer[20:], uint32(min(life.LoadTime, math.MaxUint32)))
+			binary.LittleEndian.PutUint32(trailer[24:], uint32(life.Moved))
 		}
 	}
 	e[0], e[1] = kind, flags
@@ -118,6 +119,23 @@ func (e Entry) Value() []byte {
 // Timed reports whether the entry has a deadline.
 func (e Entry) Timed() bool { return e[1]&flagTimed != 0 }
 
+// IsCacheEntry reports whether the entry's lifetime is more than a deadline.
+func (e Entry) IsCacheEntry() bool { return e[1]&flagCache != 0 }
+
+// Deadline returns the deadline of an entry that has one.
+func (e Entry) Deadline() int64 {
+	_, _, end := e.bounds()
+	return int64(binary.LittleEndian.Uint64(e[end:]))
+}
+
+// Phase returns the entry's phase at now. It reads no more than it has to.
+func (e Entry) Phase(now int64) expiry.Phase {
+	if !e.Timed() || now <= e.Deadline() {
+		return expiry.Fresh
+	}
+	return e.Lifetime().Phase(now)
+}
+
 // Lifetime returns when the entry ends.
 func (e Entry) Lifetime() expiry.Lifetime {
 	if !e.Timed() {
@@ -126,10 +144,11 @@ func (e Entry) Lifetime() expiry.Lifetime {
 	_, _, end := e.bounds()
 	trailer := e[end:]
 	life := expiry.Lifetime{Deadline: int64(binary.LittleEndian.Uint64(trailer))}
-	if e[1]&flagCache != 0 {
+	if e.IsCacheEntry() {
 		life.Grace = int64(binary.LittleEndian.Uint64(trailer[8:]))
 		life.TTL = int64(binary.LittleEndian.Uint32(trailer[16:]))
 		life.LoadTime = int64(binary.LittleEndian.Uint32(trailer[20:]))
+		life.Moved = int64(binary.LittleEndian.Uint32(trailer[24:]))
 	}
 	return life
 }
