@@ -52,6 +52,17 @@ type hotSet struct {
 	pinned int
 }
 
+// find returns nil if the key is not in the set, which may be nil too.
+func (set *hotSet) find(key *store.Key) *hotKey {
+	if set == nil {
+		return nil
+	}
+	if k := set.byID[idOf(key.DB, key.Hash())]; k != nil && k.name == string(key.Name) {
+		return k
+	}
+	return nil
+}
+
 // New returns the hot keys of s, whose snapshots may take maxBytes. Its owner
 // calls [HotKeys.Review] regularly.
 func New(s *store.Store, maxBytes, now int64) *HotKeys {
@@ -164,7 +175,7 @@ func (h *HotKeys) Spread(tx *store.Tx, key *store.Key, copies int) (err error) {
 
 // Replicas returns the shard of each of a key's copies.
 func (h *HotKeys) Replicas(key *store.Key) []int {
-	shards := make([]int, h.keys()[idOf(key.DB, key.Hash())].inUse())
+	shards := make([]int, h.set.Load().find(key).inUse())
 	for i := range shards {
 		shards[i] = h.shardOf(key, i)
 	}

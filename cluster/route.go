@@ -17,73 +17,71 @@ type Read struct {
 	Key *store.Key
 	// Reader picks among the copies. Consecutive numbers get different ones.
 	Reader int64
-	Now    int64
 	// Leases says that the command can be granted a lease on a fresh entry, which
 	// only the original can do.
 	Leases bool
 }
 
-// A Route is what is left to do for a read once its shards are locked.
-type Route struct {
-	Shards store.ShardSet
-
-	hotKeys *HotKeys
-	stale   *hotKey // to be given a snapshot
-	// original is read instead if the key has a copy's name and does not exist.
-	original store.Key
-	named    bool
-}
-
-// Active reports whether any read needs [HotKeys.Route].
+// Active reports whether any read needs [HotKeys.Begin].
 func (h *HotKeys) Active() bool { return h.set.Load() != nil }
 
-// Route sends a read to a copy of its key if one can serve it, by changing the
-// key. The caller locks the route's shards and calls [Route.Arrive].
-func (h *HotKeys) Route(route *Route, read Read) {
-	key := read.Key
-	*route = Route{hotKeys: h}
-	set := h.set.Load()
-	if set == nil {
-		route.Shards = key.Shard()
+// Begin begins tx for a read, on the shard that is to serve it. If that is a
+// copy's, it redirects the key there.
+func (h *HotKeys) Begin(tx *store.Tx, read Read) {
+	key, set := read.Key, h.set.Load()
+	var original store.Key
+	if k, replica := set.named(h.store, key, &original); k != nil {
+		h.beginNamed(tx, k, replica, read, &original)
 		return
 	}
-	if k, replica := set.named(h.store, key, &route.original); k != nil {
-		route.named, read.Key = true, &route.original
-		route.stale = h.redirect(k, replica, read)
-		route.Shards = route.original.Shard()
-	} else if k := set.byID[idOf(key.DB, key.Hash())]; k.serving() && k.name == string(key.Name) {
-		route.stale = h.redirect(k, int(read.Reader%int64(k.copies)), read)
+	k := set.find(key)
+	if !k.serving() {
+		tx.Begin(key.Shard())
+		return
 	}
-	route.Shards |= key.Shard()
+	redirected := h.redirect(k, key, int(read.Reader%int64(k.copies)), tx.Now(), read.Leases)
+	tx.Begin(key.Shard())
+	if redirected == nil {
+		k.refresh(tx, key, &h.budget)
+	}
 }
 
-// redirect returns k if that has no snapshot.
-func (h *HotKeys) redirect(k *hotKey, replica int, read Read) (stale *hotKey) {
+// beginNamed is Begin for a key that has the name of one of k's copies. Unless a
+// real key has that name, it becomes the original.
+func (h *HotKeys) beginNamed(tx *store.Tx, k *hotKey, replica int, read Read, original *store.Key) {
+	routed := *original
+	redirected := h.redirect(k, &routed, replica, tx.Now(), read.Leases)
+	tx.Begin(read.Key.Shard() | routed.Shard())
+	// The snapshot has to be current at the instant when the name is found free.
+	if redirected != nil && redirected != k.snapshot.Load() {
+		tx.End()
+		routed, redirected = *original, nil
+		tx.Begin(read.Key.Shard() | routed.Shard())
+	}
+	if redirected == nil {
+		k.refresh(tx, &routed, &h.budget)
+	}
+	if !tx.Peek(read.Key).Exists() {
+		*read.Key = routed
+	}
+}
+
+// redirect sends key to one of k's copies if that can serve it, and returns the
+// snapshot if so.
+func (h *HotKeys) redirect(k *hotKey, key *store.Key, replica int, now int64, leases bool) *store.Snapshot {
 	snapshot := k.snapshot.Load()
 	if snapshot == nil {
-		return k
+		return nil
 	}
-	life, until := snapshot.Lifetime(), read.Now
-	if read.Leases {
-		until += min(life.TTL/2, refreshLoads*life.LoadTime)
+	life := snapshot.Lifetime()
+	if leases {
+		now += min(life.TTL/2, refreshLoads*life.LoadTime)
 	}
-	if life.Phase(until) == expiry.Fresh {
-		read.Key.Redirect(snapshot, h.shardOf(read.Key, replica))
+	if life.Phase(now) != expiry.Fresh {
+		return nil
 	}
-	return nil
-}
-
-// Arrive finishes the routing of key, in a transaction that holds r.Shards.
-func (r *Route) Arrive(tx *store.Tx, key *store.Key) {
-	if r.named {
-		if tx.Peek(key).Exists() {
-			return
-		}
-		*key = r.original
-	}
-	if r.stale != nil {
-		r.stale.refresh(tx, key, &r.hotKeys.budget)
-	}
+	key.Redirect(snapshot, h.shardOf(key, replica))
+	return snapshot
 }
 
 // ReplicaName returns the name of one of a key's copies.
@@ -92,7 +90,7 @@ func ReplicaName(name []byte, replica int) string { return string(name) + "#" + 
 // named returns the pinned key of which key names a copy, if any, and locates it
 // in original.
 func (set *hotSet) named(s *store.Store, key, original *store.Key) (_ *hotKey, replica int) {
-	if set.pinned == 0 {
+	if set == nil || set.pinned == 0 {
 		return nil, 0
 	}
 	// No copy's number has more than two digits.
@@ -107,7 +105,7 @@ func (set *hotSet) named(s *store.Store, key, original *store.Key) (_ *hotKey, r
 		return nil, 0
 	}
 	s.Locate(original, key.DB, name)
-	if k := set.byID[idOf(key.DB, original.Hash())]; k != nil && k.pinned && replica < k.copies {
+	if k := set.find(original); k != nil && k.pinned && replica < k.copies {
 		return k, replica
 	}
 	return nil, 0

@@ -31,9 +31,8 @@ type Batch struct {
 	prefetched int  // keys before this
 	pins       bool // it refers to a large input
 
-	// These are here because a core has one batch.
+	// sampler is here because a core has one batch.
 	sampler cluster.Sampler
-	route   cluster.Route
 }
 
 type request struct {

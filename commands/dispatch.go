@@ -88,14 +88,7 @@ func (c *Client) execute(b *Batch, r *request) {
 	start := len(c.reply.Buffer)
 	c.reply.Limit = start + c.settings.ReplyLimit
 
-	if c.cmd.flags&readOnly != 0 && c.wait == nil {
-		c.engine.hotKeys.Observe(&b.sampler, c.keys)
-	}
-	if c.cmd.flags&routed != 0 && (c.wait != nil || c.engine.hotKeys.Active()) {
-		c.beginRouted(&b.route)
-	} else {
-		c.tx.Begin(r.shards)
-	}
+	c.begin(b, r)
 	err := c.cmd.run(c)
 	parked := err == errParked //nolint:errorlint // It is never wrapped.
 	if c.wait != nil && !parked {
@@ -119,16 +112,20 @@ func (c *Client) execute(b *Batch, r *request) {
 	}
 }
 
-// beginRouted locks the shard that is to serve a read, which for a hot key is
-// that of a copy.
-func (c *Client) beginRouted(route *cluster.Route) {
-	key := &c.keys[0]
+// begin locks the shards that the request needs.
+func (c *Client) begin(b *Batch, r *request) {
+	hotKeys := c.engine.hotKeys
 	if c.wait != nil {
-		*key = c.wait.key // It stays in the queue that it was routed to.
-		c.tx.Begin(key.Shard())
+		c.keys[0] = c.wait.key // It stays in the queue that it was routed to.
+		c.tx.Begin(c.wait.key.Shard())
 		return
 	}
-	c.engine.hotKeys.Route(route, cluster.Read{Key: key, Reader: c.id, Now: c.tx.Now(), Leases: c.cmd.flags&blocking != 0})
-	c.tx.Begin(route.Shards)
-	route.Arrive(&c.tx, key)
+	if c.cmd.flags&readOnly != 0 {
+		hotKeys.Observe(&b.sampler, c.keys)
+	}
+	if c.cmd.flags&routed != 0 && hotKeys.Active() {
+		hotKeys.Begin(&c.tx, cluster.Read{Key: &c.keys[0], Reader: c.id, Leases: c.cmd.flags&blocking != 0})
+		return
+	}
+	c.tx.Begin(r.shards)
 }
