@@ -31,7 +31,10 @@ func newApp() *cli.App {
 		HideHelpCommand: true,
 		Flags:           settingFlags(),
 		Action:          serve,
-		OnUsageError:    usageError,
+		Commands: []*cli.Command{
+			drillCommand(),
+		},
+		OnUsageError: usageError,
 	}
 }
 
