@@ -33,6 +33,7 @@ func newApp() *cli.App {
 		Action:          serve,
 		Commands: []*cli.Command{
 			drillCommand(),
+			warmCommand(),
 		},
 		OnUsageError: usageError,
 	}

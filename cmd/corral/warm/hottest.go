@@ -1,0 +1,30 @@
+package warm
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// MaxListed is the most keys whose reads a server counts.
+const MaxListed = 16384
+
+// MostRead returns up to n keys of the client's database, the most read first.
+func MostRead(ctx context.Context, client *redis.Client, n int) ([]string, error) {
+	rows, err := client.Do(ctx, "HOTKEY.LIST", n, "BYCOUNT").Slice()
+	if err != nil {
+		return nil, fmt.Errorf("HOTKEY.LIST: %w", err)
+	}
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		var ok bool
+		if fields, _ := row.([]any); len(fields) > 0 {
+			keys[i], ok = fields[0].(string)
+		}
+		if !ok {
+			return nil, fmt.Errorf("HOTKEY.LIST: unexpected row %v", row)
+		}
+	}
+	return keys, nil
+}
