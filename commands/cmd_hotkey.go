@@ -19,7 +19,7 @@ var hotKeyFamily = family{group: "hotkey", category: "keyspace", commands: []*co
 	},
 	{
 		name: "hotkey.replicas", syntax: "key", summary: "Names a key's copies and their shards.",
-		arity: 2, flags: readOnly | fast, keys: oneKey, run: hotKeyReplicas,
+		arity: 2, flags: readOnly | fast | inspects, keys: oneKey, run: hotKeyReplicas,
 	},
 }}
 

@@ -48,7 +48,7 @@ var leaseFamily = family{group: "lease", category: "string", commands: []*comman
 	},
 	{
 		name: "lease.info", syntax: "key", summary: "Describes a key's freshness and loading, and changes nothing.",
-		arity: 2, flags: readOnly | fast, keys: oneKey, run: leaseInfo,
+		arity: 2, flags: readOnly | fast | inspects, keys: oneKey, run: leaseInfo,
 	},
 }}
 
@@ -161,7 +161,15 @@ func (c *Client) parseCacheLifetime(from int) (expiry.Lifetime, error) {
 	var ttl ttlOptions
 	opts := c.options(from)
 	for opts.next() {
-		if !ttl.takeLifetime(&opts) || ttl.form.absolute() {
+		switch form := ttlFormOf(opts.word()); {
+		case form.relative() && ttl.form != noTTL:
+			opts.fail(errorf("ERR %s takes one of EX and PX", strings.ToUpper(c.cmd.name)))
+		case form.relative():
+			name := [...]string{inSeconds: "EX", inMillis: "PX"}[form]
+			ttl.form, ttl.amount = form, opts.valueOf(name)
+			_, err := parseMillis(name, ttl.amount, form.unit(), 1)
+			opts.fail(err)
+		case !ttl.takeProtection(&opts):
 			opts.fail(c.errOption(opts.current))
 		}
 	}

@@ -172,7 +172,7 @@ func set(c *Client) error {
 		case "keepttl":
 			choose(&opts, &o.ttl.form, keepTTL)
 		default:
-			if !o.ttl.takeLifetime(&opts) {
+			if !o.ttl.takeTTL(&opts) && !o.ttl.takeProtection(&opts) {
 				opts.fail(errSyntax)
 			}
 		}

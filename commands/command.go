@@ -56,6 +56,8 @@ const (
 	dangerous
 	// allShards makes the dispatcher lock every shard.
 	allShards
+	// inspects marks a command whose looking at a key is no read of it.
+	inspects
 	// routed marks a read of one string, which a hot key's copy may serve.
 	routed
 	// brief marks a command that takes no longer than a fast one, though Redis

@@ -120,7 +120,7 @@ func (c *Client) begin(b *Batch, r *request) {
 		c.tx.Begin(c.wait.key.Shard())
 		return
 	}
-	if c.cmd.flags&readOnly != 0 {
+	if c.cmd.flags&(readOnly|inspects) == readOnly {
 		hotKeys.Observe(&b.sampler, c.keys)
 	}
 	if c.cmd.flags&routed != 0 && hotKeys.Active() {

@@ -36,7 +36,6 @@ func ttlFormOf(word []byte) ttlForm {
 }
 
 func (f ttlForm) relative() bool { return f == inSeconds || f == inMillis }
-func (f ttlForm) absolute() bool { return f == atSeconds || f == atMillis }
 
 // unit returns the milliseconds in the form's unit.
 func (f ttlForm) unit() int64 {
@@ -80,15 +79,15 @@ func (t *ttlOptions) takeTTL(opts *options) bool {
 	return true
 }
 
-// takeLifetime is takeTTL, with GRACE and JITTER as well.
-func (t *ttlOptions) takeLifetime(opts *options) bool {
+// takeProtection takes the current option if that is GRACE or JITTER.
+func (t *ttlOptions) takeProtection(opts *options) bool {
 	switch string(opts.word()) {
 	case "grace":
 		t.grace = opts.valueOf("GRACE")
 	case "jitter":
 		t.jitter = opts.valueOf("JITTER")
 	default:
-		return t.takeTTL(opts)
+		return false
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/corral-cache/corral/tests/internal/fixture"
@@ -53,8 +54,10 @@ type scene struct {
 	admin *fixture.Client
 }
 
-func newScene(t *testing.T) *scene {
-	s := &scene{Server: harness.Start(t, nil), t: t}
+func newScene(t *testing.T) *scene { return newSceneWith(t, nil) }
+
+func newSceneWith(t *testing.T, settings harness.Settings) *scene {
+	s := &scene{Server: harness.Start(t, settings), t: t}
 	s.admin = s.dial()
 	return s
 }
@@ -73,14 +76,33 @@ func (s *scene) hold() (holder *fixture.Client, token string) {
 // park returns a client that waits an hour, behind those already parked.
 func (s *scene) park() *fixture.Client {
 	s.t.Helper()
-	before, err := strconv.Atoi(s.admin.Info("blocked_clients"))
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	return s.parkOn("LEASE.GET k WAIT 3600000 LEASE 1000")
+}
+
+// parkOn returns a client that is parked on the command.
+func (s *scene) parkOn(command string) *fixture.Client {
+	s.t.Helper()
+	before := infoInt(s.t, s.admin, "blocked_clients")
 	waiter := s.dial()
-	waiter.Begin("LEASE.GET k WAIT 3600000 LEASE 1000")
+	waiter.Begin(command)
 	awaitParked(s.t, s.admin, before+1)
 	return waiter
+}
+
+func infoInt(t *testing.T, c *fixture.Client, field string) int {
+	t.Helper()
+	n, err := strconv.Atoi(c.Info(field))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+func expectReply(t *testing.T, c *fixture.Client, want string) {
+	t.Helper()
+	if got := c.Reply().String(); got != want {
+		t.Fatalf("got %s, want %s", got, want)
+	}
 }
 
 // parkCrowd parks n clients and delivers their replies as they are woken.
@@ -100,4 +122,23 @@ func forward(conn *wire.Conn, replies chan<- wire.Value) {
 		reply = wire.Value{Kind: wire.Error, Text: err.Error()}
 	}
 	replies <- reply
+}
+
+// pipeline sends n commands before it reads their replies, which it returns.
+func pipeline(t *testing.T, c *fixture.Client, n int, command func(i int) string) []wire.Value {
+	t.Helper()
+	commands := make([][]string, n)
+	for i := range commands {
+		commands[i] = strings.Fields(command(i))
+	}
+	if err := c.Send(commands...); err != nil {
+		t.Fatal(err)
+	}
+	replies := make([]wire.Value, n)
+	for i := range replies {
+		if replies[i] = c.Reply(); replies[i].Kind == wire.Error {
+			t.Fatalf("%s: %v", command(i), replies[i])
+		}
+	}
+	return replies
 }

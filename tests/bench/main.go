@@ -29,6 +29,7 @@ var suites = map[string]func(*bench) error{
 		return b.throughput("Commands, with requests encoded beforehand", commands, replayed)
 	},
 	"memory": (*bench).memory,
+	"expiry": (*bench).expiry,
 	"idle":   (*bench).idle,
 }
 
