@@ -28,13 +28,13 @@ func Parse(text []byte) (_ Number, ok bool) {
 	}
 	s := strings.ToLower(string(text))
 	// big.Float knows more prefixes and exponents than C does.
-	base, digits := 10, "0123456789.e+-"
+	base, digits, exponentMark := 10, "0123456789.e+-", "e"
 	switch unsigned := strings.TrimLeft(s, "+-"); {
 	case unsigned == "inf" || unsigned == "infinity":
 		f, _, err := big.ParseFloat(strings.TrimSuffix(s, "inity"), base, mantissaBits, big.ToNearestEven)
 		return Number{f}, err == nil
 	case strings.HasPrefix(unsigned, "0x"):
-		base, digits = 0, "0123456789abcdefx.p+-"
+		base, digits, exponentMark = 0, "0123456789abcdefx.p+-", "p"
 	}
 	if strings.Trim(s, digits) != "" {
 		return Number{}, false
@@ -42,6 +42,11 @@ func Parse(text []byte) (_ Number, ok bool) {
 	f, _, err := big.ParseFloat(s, base, mantissaBits, big.ToNearestEven)
 	if err != nil || f.IsInf() {
 		return Number{}, false
+	}
+	if f.Sign() == 0 {
+		// It may only be too small for a big.Float.
+		significand, _, _ := strings.Cut(s, exponentMark)
+		return Number{f}, strings.Trim(significand, "+-0x.") == ""
 	}
 	exponent := f.MantExp(nil)
 	return Number{f}, minExponent <= exponent && exponent <= maxExponent
