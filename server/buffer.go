@@ -88,6 +88,11 @@ func (q *queue) write(p []byte) {
 // pop removes the first buffer, for the caller to release.
 func (q *queue) pop() *buffer {
 	b := q.first()
-	q.buffers[0], q.buffers = nil, q.buffers[1:]
+	q.buffers[0] = nil
+	if len(q.buffers) == 1 {
+		q.buffers = q.buffers[:0] // The next buffer reuses the slot.
+	} else {
+		q.buffers = q.buffers[1:]
+	}
 	return b
 }

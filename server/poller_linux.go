@@ -19,6 +19,7 @@ const (
 type poller struct {
 	epoll   int
 	bell    int             // an eventfd in the set, for interrupt
+	ring    []byte          // what interrupt adds to its count
 	sockets []*polledSocket // by descriptor
 	events  [256]unix.EpollEvent
 }
@@ -33,7 +34,7 @@ func newPoller() (*poller, error) {
 		unix.Close(epoll)
 		return nil, os.NewSyscallError("eventfd", err)
 	}
-	p := &poller{epoll: epoll, bell: bell}
+	p := &poller{epoll: epoll, bell: bell, ring: binary.NativeEndian.AppendUint64(nil, 1)}
 	if err := p.control(unix.EPOLL_CTL_ADD, bell, readEvents); err != nil {
 		p.close()
 		return nil, err
@@ -107,9 +108,7 @@ func (p *poller) poll(block bool) {
 
 // interrupt ends the wait of this poll or the next. Any goroutine may call it.
 func (p *poller) interrupt() {
-	var one [8]byte
-	binary.NativeEndian.PutUint64(one[:], 1)
-	_, _ = unix.Write(p.bell, one[:]) // It fails only after 2^64 rings.
+	_, _ = unix.Write(p.bell, p.ring) // It fails only after 2^64 rings.
 }
 
 func (p *poller) close() {

@@ -61,7 +61,7 @@ func Start(settings config.Settings, options Options) (*Server, error) {
 	s.log = slog.New(leveledHandler{s.log.Handler(), s.engine})
 
 	listeners, err := listen(&settings)
-	s.listeners = append(listeners, options.Listeners...)
+	s.listeners = slices.Concat(listeners, options.Listeners)
 	if err == nil && len(s.listeners) == 0 {
 		err = errors.New("nothing to listen on: set port and bind, or unixsocket")
 	}

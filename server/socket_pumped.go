@@ -14,8 +14,8 @@ type pumpedSocket struct {
 	toFill, toSend chan []byte
 	filled, sent   chan pumped
 
-	incoming *pumped // a read that has not all been passed on
-	outgoing pumped  // a write that has not all been reported
+	incoming pumped // a read that has not all been passed on
+	outgoing pumped // a write that has not all been reported
 	sending  bool
 }
 
@@ -45,21 +45,21 @@ func newPumpedSocket(conn net.Conn, wake func()) *pumpedSocket {
 	return s
 }
 
-func (s *pumpedSocket) readable() bool { return s.incoming != nil || len(s.filled) > 0 }
+func (s *pumpedSocket) readable() bool { return len(s.incoming.rest) > 0 || len(s.filled) > 0 }
 
 func (s *pumpedSocket) read(p []byte) (int, error) {
 	if !s.readable() {
 		return 0, nil
 	}
-	if s.incoming == nil {
-		s.incoming = new(<-s.filled)
+	in := &s.incoming
+	if len(in.rest) == 0 {
+		*in = <-s.filled
 	}
-	in := s.incoming
 	n := copy(p, in.rest)
 	if in.rest = in.rest[n:]; len(in.rest) > 0 {
 		return n, nil
 	}
-	if s.incoming = nil; in.err == nil {
+	if in.err == nil {
 		s.toFill <- in.buffer
 	}
 	return n, in.err
