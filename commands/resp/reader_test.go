@@ -42,7 +42,9 @@ func read(limits resp.Limits, stream []byte, first, step int) (got reading) {
 	}
 }
 
-func readWhole(limits resp.Limits, stream []byte) reading { return read(limits, stream, len(stream), 0) }
+func readWhole(limits resp.Limits, stream []byte) reading {
+	return read(limits, stream, len(stream), 0)
+}
 
 func toStrings(args [][]byte) (words []string) {
 	for _, arg := range args {
@@ -105,6 +107,7 @@ var refused = []struct{ request, want string }{
 	{"ECHO \"a\\\n", "unbalanced quotes in request"},
 	{strings.Repeat("x", maxLine+1), "too big inline request"},
 	{"*" + strings.Repeat("1", maxLine), "too big mbulk count string"},
+	// Redis 8.8 has this message too, but goes on waiting for the line's end.
 	{"*1\r\n$" + strings.Repeat("1", maxLine), "too big bulk count string"},
 }
 
