@@ -39,6 +39,7 @@ type Pool struct {
 	chunks []*chunk
 	used   int // bytes in spans
 	dirty  int // bytes that are free but still resident
+	toTrim int // bytes left in Trim's pass
 }
 
 type chunk struct {
@@ -152,26 +153,37 @@ func (p *Pool) Put(s Span) {
 	}
 }
 
-// Trim gives some free memory back to the system, and reports whether nothing
-// worth giving back is left.
+// Trim gives some free memory back to the system, and reports whether that
+// ended a pass. A pass gives back about what was free when it began, so it ends
+// even while spans are put back as fast as they are trimmed.
 func (p *Pool) Trim() (done bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.toTrim == 0 {
+		p.toTrim = p.dirty
+	}
+	if p.dirty > p.used/trimShare {
+		p.toTrim = max(p.toTrim-p.trimLocked(), 0)
+	} else {
+		p.toTrim = 0
+	}
+	return p.toTrim == 0
+}
+
+// trimLocked trims one chunk by one step, and returns by how many bytes.
+func (p *Pool) trimLocked() (trimmed int) {
 	// The highest addresses are the last to be reused, so they go first.
 	for i, c := range slices.Backward(p.chunks) {
-		if p.dirty <= p.used/trimShare {
-			return true
-		}
-		if trimmed := c.trim(); trimmed > 0 {
+		if trimmed = c.trim(); trimmed > 0 {
 			p.dirty -= trimmed
 			if c.usedUnits == 0 && c.dirty.next(0, true) == chunkUnits {
 				unmapMemory(c.bytes)
 				p.chunks = slices.Delete(p.chunks, i, i+1)
 			}
-			return false
+			break
 		}
 	}
-	return true
+	return trimmed
 }
 
 // trim discards up to about trimStep dirty bytes, and returns how many.
