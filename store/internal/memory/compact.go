@@ -32,8 +32,9 @@ func (a *Arena) BeginCompaction() bool {
 	return a.draining > 0
 }
 
-// sparsePages picks pages of c that are no fuller than its average open page
-// and whose blocks fit in the rest.
+// sparsePages picks pages of c that are at least half as empty as its average
+// open page, and whose blocks fit in the rest. The average itself would not do:
+// among evenly thinned pages, one emptier page puts it above all the others.
 func (a *Arena) sparsePages(c *class) []int32 {
 	if len(c.open) < 2 {
 		return nil
@@ -46,7 +47,7 @@ func (a *Arena) sparsePages(c *class) []int32 {
 	spare := c.spare
 	for _, number := range slices.Backward(c.open) {
 		p := &a.pages[number]
-		sparse := int(p.slots-p.live)*slots >= c.spare*int(p.slots)
+		sparse := 2*int(p.slots-p.live)*slots >= c.spare*int(p.slots)
 		if sparse && p.live > 0 && int(p.slots) <= spare {
 			spare -= int(p.slots)
 			picked = append(picked, number)
