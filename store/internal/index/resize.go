@@ -29,7 +29,7 @@ func (x *Index) split(p Position) error {
 // Shrink merges sparse segments. It does about budget records' worth of work,
 // and reports how much it did and whether it has finished.
 func (x *Index) Shrink(budget int) (work int, done bool) {
-	if x.shrunk == 0 && (x.segments == 1 || x.count > x.segments*mergeLoad/4) {
+	if x.shrunk == 0 && (x.depth == 0 || x.count > x.segments*mergeLoad/4) {
 		return 0, true
 	}
 	for work < budget {

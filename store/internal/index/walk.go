@@ -80,18 +80,17 @@ func (x *Index) Sweep(now int64, budget int, visit func(memory.Ref) (due int64))
 		}
 		x.earliest = expiry.Never
 	}
-	for work < budget {
+	for {
 		s := x.segmentAt(x.swept)
 		work++
 		if s.earliest <= now {
 			work += x.sweepSegment(s, now, visit)
 		}
 		x.earliest = min(x.earliest, s.earliest)
-		if x.swept = endOf(x.swept, s.width()) % End; x.swept == 0 {
-			return work, true
+		if x.swept = endOf(x.swept, s.width()) % End; x.swept == 0 || work >= budget {
+			return work, x.swept == 0
 		}
 	}
-	return work, false
 }
 
 // sweepSegment also moves the segment's epoch up to now, so that its ticks
