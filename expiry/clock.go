@@ -1,7 +1,7 @@
 // Package expiry decides what time it is, whether an entry is fresh, stale or
 // gone, how fast the sweeper works and which deadlines to spread out. Instants
-// are Unix milliseconds and
-// lengths of time are milliseconds, as they are on the wire.
+// are Unix milliseconds and lengths of time are milliseconds, as they are on
+// the wire.
 package expiry
 
 import "time"
