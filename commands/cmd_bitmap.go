@@ -27,7 +27,7 @@ var bitmapFamily = family{group: "bitmap", category: "bitmap", commands: []*comm
 		arity: -3, flags: readOnly, keys: oneKey, run: bitpos,
 	},
 	{
-		name: "bitop", syntax: "(AND|OR|XOR|NOT) destination key...", summary: "Stores a bitwise combination of strings.",
+		name: "bitop", syntax: "(AND|OR|XOR|NOT) destkey key...", summary: "Stores a bitwise combination of strings.",
 		arity: -4, flags: write | denyOOM, keys: keySpec{first: 2, last: -1, step: 1}, run: bitop,
 	},
 }}

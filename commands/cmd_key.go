@@ -36,7 +36,7 @@ var keyFamily = family{group: "generic", category: "keyspace", commands: []*comm
 		arity: 3, flags: write | fast, keys: twoKeys, run: renamenx,
 	},
 	{
-		name: "copy", syntax: "source destination [DB number] [REPLACE]", summary: "Copies a key, with its deadline.",
+		name: "copy", syntax: "key newkey [DB number] [REPLACE]", summary: "Copies a key, with its deadline.",
 		arity: -3, flags: write | denyOOM, keys: twoKeys, run: copyKey,
 	},
 	{

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"math"
+
 	"github.com/corral-cache/corral/cluster"
 	"github.com/corral-cache/corral/commands/resp"
 )
@@ -78,7 +80,11 @@ func (c *Client) execute(b *Batch, r *request) {
 		return // An empty request has no reply.
 	}
 	if r.err != nil {
-		c.replyError(r.err)
+		if isHTTP(r.args[0]) {
+			c.closing = true
+		} else {
+			c.replyError(r.err)
+		}
 		return
 	}
 	c.cmd, c.args, c.keys = r.cmd, r.args, r.keys
@@ -87,6 +93,10 @@ func (c *Client) execute(b *Batch, r *request) {
 	}
 	start := len(c.reply.Buffer)
 	c.reply.Limit = start + c.settings.ReplyLimit
+	if c.cmd.flags&write != 0 {
+		// Its reply may be all that is left of a value, and holds no more than one.
+		c.reply.Limit = math.MaxInt
+	}
 
 	c.begin(b, r)
 	err := c.cmd.run(c)
@@ -111,6 +121,10 @@ func (c *Client) execute(b *Batch, r *request) {
 		c.tx.Tick()
 	}
 }
+
+// isHTTP recognises the lines that come before the body of an HTTP request. Any
+// web page can make a browser send one to loopback, with commands as the body.
+func isHTTP(name []byte) bool { return matchesName(name, "post") || matchesName(name, "host:") }
 
 // begin locks the shards that the request needs.
 func (c *Client) begin(b *Batch, r *request) {

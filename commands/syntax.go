@@ -33,7 +33,7 @@ func (w *syntaxWords) take(word string) bool {
 }
 
 func (w *syntaxWords) sequence() (arguments []argument) {
-	for len(*w) > 0 && !strings.Contains("|])", (*w)[0]) {
+	for len(*w) > 0 && !strings.ContainsAny((*w)[0], "|])") {
 		a := w.element()
 		a.multiple = w.take("...")
 		arguments = append(arguments, a)
@@ -55,7 +55,7 @@ func (w *syntaxWords) element() argument {
 		return a
 	case word == strings.ToUpper(word):
 		return argument{name: strings.ToLower(word), kind: "pure-token", token: word}
-	case strings.TrimRight(word, "12") == "key":
+	case strings.Contains(word, "key") && word != "numkeys":
 		return argument{name: word, kind: "key"}
 	default:
 		return argument{name: word, kind: "string"}

@@ -223,4 +223,3 @@ func TestFloodOfMissingKeysIsBoundedAndLeaksNoSlot(t *testing.T) {
 	s.admin.Must("CONFIG SET max-loads 1")
 	tokenOf(t, s.admin.Must("LEASE.GET k"))
 }
-

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/corral-cache/corral/store"
@@ -150,7 +151,7 @@ var table = []Setting{
 }
 
 // All returns the table.
-func All() []Setting { return table[:len(table):len(table)] }
+func All() []Setting { return slices.Clone(table) }
 
 // Find returns the setting with this name, in any letter case.
 func Find(name string) (Setting, bool) {
