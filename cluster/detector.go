@@ -129,12 +129,11 @@ func (d *detector) slotFor(key *store.Key) *slot {
 	if victim == nil || len(key.Name) > maxName {
 		return nil
 	}
-	name := victim.name
-	*victim = slot{id: id, db: key.DB, listed: victim.listed}
-	if name == nil {
-		name = victim.short[:]
+	*victim = slot{id: id, db: key.DB, name: victim.name, listed: victim.listed}
+	if victim.name == nil {
+		victim.name = victim.short[:]
 	}
-	victim.name = append(name[:0], key.Name...)
+	victim.name = append(victim.name[:0], key.Name...)
 	return victim
 }
 

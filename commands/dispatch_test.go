@@ -153,3 +153,14 @@ func TestTrafficOutlastsItsClient(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestReplyLimitLosesNoValue(t *testing.T) {
+	const size = 2 << 20
+	p := newFixture(t, "client-reply-limit", "1mb").connect()
+	for _, take := range []string{"GETDEL k", "GETSET k v", "SET k v GET", "GETEX k PXAT 1"} {
+		p.turn("SETRANGE k 2097151 v\r\n")
+		if got := p.turn(take + "\r\n"); len(got) < size {
+			t.Errorf("%s: got %.100q", take, got)
+		}
+	}
+}

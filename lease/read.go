@@ -20,7 +20,7 @@ func (t *Table) Read(key Key, cached Cached, req *Request, now int64) Answer {
 		return t.counted(answer)
 	}
 	answer, wantsLoad := cached.answer(req)
-	if !wantsLoad && !r.parked && req.Nonce == nil {
+	if !wantsLoad && !r.parked && len(req.Nonce) == 0 {
 		return answer
 	}
 	s := t.open(key, now)
@@ -67,7 +67,8 @@ func (c *Cached) refreshEarly(beta float64) bool {
 
 // decide amends the cache's answer by what is known of the key's loads.
 func (t *Table) decide(s *state, answer Answer, wantsLoad bool, req *Request, now int64) Answer {
-	if g := s.live; g != nil && req.Nonce != nil && g.nonce == string(req.Nonce) {
+	if g := s.live; g != nil && len(req.Nonce) > 0 && g.nonce == string(req.Nonce) {
+		g.holder = req.Reader // The retry may have come on a new connection.
 		return g.attach(answer, now)
 	}
 	// A plain reader cannot be told that a row is absent, so it loads as usual.

@@ -158,3 +158,21 @@ func TestOnePlainReaderIsDeniedTheStaleValue(t *testing.T) {
 	r.pass(1)
 	r.reader("k").plain().expect(lease.Miss, "")
 }
+
+func TestEmptyNonceIsNoNonce(t *testing.T) {
+	r := newRig(t, roomy)
+	r.reader("k").acquire(lease.Miss)
+	c := r.reader("k")
+	c.Nonce = []byte{}
+	c.expect(lease.Wait, "")
+}
+
+func TestReaderThatRecoversATokenIsNotParkedBehindIt(t *testing.T) {
+	r := newRig(t, roomy)
+	lost, retry := r.reader("k"), r.reader("k").waiting(patience)
+	lost.Nonce, retry.Nonce = []byte("a"), []byte("a")
+	lost.acquire(lease.Miss)
+	retry.acquire(lease.Miss)
+	retry.Nonce = nil
+	retry.expect(lease.Wait, "")
+}

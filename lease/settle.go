@@ -62,7 +62,11 @@ func (t *Table) Release(key Key, token Token, verdict Status, length, now int64)
 			return
 		}
 		s.verdict, s.verdictUntil = verdict, now+length
-		t.hand(s, &grant{}, Answer{Status: verdict, Millis: length})
+		if g.voided != 0 {
+			s.wakeAll() // The write may have left them a value.
+			return
+		}
+		t.hand(s, g, Answer{Status: verdict, Millis: length})
 	})
 }
 

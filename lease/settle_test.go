@@ -190,3 +190,12 @@ func TestNegativeEntryReplacesTheStaleValueAndIsHiddenFromPlainReaders(t *testin
 		t.Errorf("%d negative hits were counted, want 1", got)
 	}
 }
+
+func TestWaiterWokenByAWriteIsNotToldOfALaterFailure(t *testing.T) {
+	r := newRig(t, roomy)
+	token := r.reader("k").acquire(lease.Miss)
+	c := r.waiter()
+	r.set("k", "v")
+	r.release("k", token, lease.Fail, 100)
+	c.awake().expect(lease.Hit, "v")
+}

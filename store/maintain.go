@@ -22,6 +22,8 @@ const (
 	// Memory is compacted and returned once in slowRounds, so that what is freed
 	// has a chance to be reused first.
 	slowRounds = 1000 / expiry.SweepInterval
+	// trimsPerRound keeps the return of gigabytes from holding up the next sweep.
+	trimsPerRound = 64
 )
 
 // upkeep is where Maintain stands. A round takes each shard through each chore.
@@ -34,6 +36,9 @@ type upkeep struct {
 	position index.Position
 	// compacting is set while the shard's arena has pages to drain.
 	compacting bool
+	// trimming is set while the pool has more memory to return.
+	trimming bool
+	trims    int
 }
 
 // A chore does about stepWork on a shard, and reports whether it has finished.
@@ -61,10 +66,13 @@ func (s *Store) Maintain() (done bool) {
 			}
 		}
 	}
-	if u.rounds%slowRounds == 0 && !s.pool.Trim() {
-		return false
+	if u.trimming || u.rounds%slowRounds == 0 {
+		u.trimming = !s.pool.Trim()
+		if u.trims++; u.trimming && u.trims < trimsPerRound {
+			return false
+		}
 	}
-	*u = upkeep{rounds: u.rounds + 1}
+	*u = upkeep{rounds: u.rounds + 1, trimming: u.trimming}
 	return true
 }
 
@@ -162,13 +170,20 @@ func compact(tx *Tx, sh *shard, u *upkeep) (work int, done bool) {
 }
 
 func relocate(_ *Tx, sh *shard, u *upkeep) (work int, done bool) {
+	const maxCopy = stepWork * bytesPerWork
 	copied := 0
-	u.position, work = sh.tables[u.db].index.Rewrite(u.position, func(ref memory.Ref) memory.Ref {
+	next, work := sh.tables[u.db].index.Rewrite(u.position, func(ref memory.Ref) memory.Ref {
+		if copied >= maxCopy {
+			return ref // The next step comes back to this segment.
+		}
 		moved := sh.arena.Relocate(ref)
 		if moved != ref {
 			copied += len(sh.arena.Block(moved))
 		}
 		return moved
 	})
+	if copied < maxCopy {
+		u.position = next
+	}
 	return work + copied/bytesPerWork, u.position == index.End
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/corral-cache/corral/expiry"
+	"github.com/corral-cache/corral/store/internal/memory"
 )
 
 const manyKeys = 2*sliceWork + 4*stepWork
@@ -119,4 +120,35 @@ func TestRoundEndsWhileLargeValuesComeAndGo(t *testing.T) {
 		}
 	}
 	t.Error("the round never ended, so nothing would be swept again")
+}
+
+func TestCompactionCopiesLittleInOneSlice(t *testing.T) {
+	const keys, size = 1300, 16_000
+	f := newFixture(t, 1)
+	f.populate(keys, size, expiry.Lifetime{})
+	f.do(func(tx *Tx) {
+		for i := 0; i < keys; i += 2 {
+			tx.Delete(f.key(0, strconv.Itoa(i)))
+		}
+	})
+	refs := make(map[int]memory.Ref)
+	moved := func() (bytes int) {
+		for i := 1; i < keys; i += 2 {
+			_, slot := f.shards[0].tables[0].find(f.key(0, strconv.Itoa(i)))
+			if refs[i] != slot.Ref() {
+				refs[i], bytes = slot.Ref(), bytes+size
+			}
+		}
+		return bytes
+	}
+	moved()
+	for done := false; !done; {
+		done = f.Maintain()
+		if got := moved(); got > (sliceWork+2*stepWork)*bytesPerWork {
+			t.Fatalf("one slice copied %d bytes", got)
+		}
+	}
+	if s := f.stats(); s.HeldBytes > s.UsedBytes()*3/2 {
+		t.Errorf("%d bytes are held for %d in use", s.HeldBytes, s.UsedBytes())
+	}
 }

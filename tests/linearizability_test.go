@@ -17,8 +17,8 @@ import (
 // Checking takes time exponential in the number of overlapping operations, so
 // there are many short histories of few clients.
 const (
-	histories        = 10
-	historyClients   = 5
+	histories        = 15
+	historyClients   = 4
 	batchesPerClient = 100
 	longestBatch     = 2
 )
