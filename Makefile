@@ -8,6 +8,15 @@ REDIS_SERVER ?= $(TOOLS)/redis-8.8/bin/redis-server
 VALKEY_SERVER ?= $(TOOLS)/valkey-9.1/bin/valkey-server
 export REDIS_SERVER VALKEY_SERVER
 
+# The clients that run the examples in docs/clients.md.
+NODE_REDIS ?= $(TOOLS)/node-redis-6.4.0/node_modules/redis
+REDIS_PY_PYTHON ?= $(TOOLS)/redis-py-7.4.0/bin/python
+export NODE_REDIS REDIS_PY_PYTHON
+
+# PostgreSQL comes from the system. Debian keeps its programs off the PATH.
+POSTGRES ?= $(or $(lastword $(sort $(wildcard /usr/lib/postgresql/*/bin/postgres))),postgres)
+export POSTGRES
+
 LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
@@ -36,7 +45,7 @@ lint: $(GOLANGCI_LINT)
 	GOOS=darwin GOARCH=arm64 go vet ./...
 	$(GOLANGCI_LINT) run
 
-interop: $(REDIS_SERVER) $(VALKEY_SERVER)
+interop: $(REDIS_SERVER) $(VALKEY_SERVER) $(NODE_REDIS) $(REDIS_PY_PYTHON)
 	go test -count 1 -tags interop ./tests/interop/...
 
 # Rewrites the expected replies in tests/testdata from the real servers.
@@ -51,6 +60,12 @@ $(TOOLS)/redis-%/bin/redis-server:
 
 $(TOOLS)/valkey-%/bin/valkey-server:
 	micromamba create --quiet --yes --prefix $(TOOLS)/valkey-$* --override-channels --channel conda-forge valkey-server=$*
+
+$(TOOLS)/node-redis-%/node_modules/redis:
+	npm install --prefix $(TOOLS)/node-redis-$* --ignore-scripts --no-audit --no-fund --save-exact redis@$*
+
+$(TOOLS)/redis-py-%/bin/python:
+	micromamba create --quiet --yes --prefix $(TOOLS)/redis-py-$* --override-channels --channel conda-forge python=3.12 redis-py=$*
 
 $(TOOLS)/golangci-lint-%/golangci-lint:
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -1,5 +1,5 @@
 // Package interop holds the Corral binary to the behaviour of real servers, and
-// runs real clients against it. Its tests need the build tag "interop" and the
-// paths of the peers in REDIS_SERVER and VALKEY_SERVER; "make interop" sees to
-// all three.
+// runs real clients and a real database against it. Its tests need the build tag
+// "interop" and the paths in REDIS_SERVER, VALKEY_SERVER, NODE_REDIS,
+// REDIS_PY_PYTHON and POSTGRES; "make interop" sees to all of them.
 package interop

@@ -10,9 +10,9 @@ import (
 // Unlike Pdeathsig, this works beyond Linux and is not tied to one thread.
 const guardScript = `trap '' HUP INT TERM; read pid || exit; read _; kill -KILL "$pid"`
 
-// startGuarded starts cmd beside a shell that kills it if this process dies
+// StartGuarded starts cmd beside a shell that kills it if this process dies
 // first. Call dismiss as soon as cmd has exited, before its PID can be reused.
-func startGuarded(cmd *exec.Cmd) (dismiss func(), err error) {
+func StartGuarded(cmd *exec.Cmd) (dismiss func(), err error) {
 	guard := exec.Command("sh", "-c", guardScript)
 	lifeline, err := guard.StdinPipe()
 	if err != nil {

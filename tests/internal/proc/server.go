@@ -103,7 +103,7 @@ func start(p Program, o Options) (*Server, error) {
 	s.stop = sync.OnceValue(func() error { return errors.Join(s.terminate(), os.RemoveAll(dir)) })
 
 	launched := time.Now()
-	dismiss, err := startGuarded(s.cmd)
+	dismiss, err := StartGuarded(s.cmd)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
