@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ func runDrill(c *cli.Context, scenario string) error {
 	asJSON := whereSet(c, "json").Bool("json")
 
 	var results []drill.Result
-	for result, err := range drill.Run(c.Context, scenario, options) {
+	for result, err := range drill.Run(c.Context, cmp.Or(scenario, c.Args().First()), options) {
 		if err != nil {
 			return err
 		}
@@ -70,9 +71,7 @@ func runDrill(c *cli.Context, scenario string) error {
 
 func checkDrillArguments(c *cli.Context, scenario string) error {
 	switch addr := whereSet(c, "addr"); {
-	case c.Args().Present() && scenario == "":
-		return fmt.Errorf("no scenario is called %q: choose from %s", c.Args().First(), strings.Join(drill.Names(), ", "))
-	case c.Args().Present():
+	case scenario != "" && c.Args().Present():
 		return fmt.Errorf("unexpected argument %q: name one scenario, or none for all", c.Args().First())
 	case addr.IsSet("addr") && addr.String("addr") == "":
 		return errors.New("--addr is empty: leave it out to drill an instance of the drill's own")

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/corral-cache/corral/commands/glob"
@@ -39,9 +40,23 @@ func (r rules) String() string { return strings.Join(r, "; ") }
 // match returns the rule that applies to a key, if any does.
 func (r rules) match(key string) string {
 	for _, rule := range r {
-		if glob.Match([]byte(strings.Fields(rule)[0]), []byte(key)) {
+		if glob.Match([]byte(globOf(rule)), []byte(key)) {
 			return rule
 		}
 	}
 	return ""
 }
+
+// adding puts more rules last, but for those whose glob is taken, which the
+// server would refuse.
+func (r rules) adding(more rules) rules {
+	all := slices.Clone(r)
+	for _, rule := range more {
+		if !slices.ContainsFunc(r, func(other string) bool { return globOf(other) == globOf(rule) }) {
+			all = append(all, rule)
+		}
+	}
+	return all
+}
+
+func globOf(rule string) string { return strings.Fields(rule)[0] }

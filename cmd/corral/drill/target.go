@@ -128,7 +128,7 @@ func (t *target) notes(sc *scenario) (notes []string) {
 	if rule := t.ruleFor(sc, strategy{guarded: true}); rule != "" {
 		notes = append(notes, "rule: "+rule)
 	} else if t.hasRules {
-		notes = append(notes, fmt.Sprintf("to add rules for the drill's keys: CONFIG SET protect %q", append(drillRules(), t.rules...)))
+		notes = append(notes, fmt.Sprintf("to add rules for the drill's keys: CONFIG SET protect %q", t.rules.adding(drillRules())))
 	}
 	if sc.listsHotKeys && !t.hasHotKeys {
 		notes = append(notes, "the server refuses HOTKEY.LIST, so finding the key is not timed")

@@ -11,7 +11,7 @@ import (
 
 const (
 	columnGap = 3
-	barWidth  = 16 // Four bars and their counts fit a line of 110.
+	barWidth  = 16
 )
 
 // String lays the result out for a person, with a column for each strategy.
