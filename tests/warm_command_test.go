@@ -142,6 +142,7 @@ func testWarmRefusals(t *testing.T, s warmShell) {
 		"load --ttl 1m --grace -1s - -- true":           "--grace",
 		"load --ttl 1m - --rate 5 -- true":              "flags, then FILE",
 		"load --ttl 1m - -- ./no-such-loader":           "no-such-loader",
+		"load --ttl 1m /dev/null -- true":               "has no keys",
 		"load --ttl 1m no-such-list -- true":            "no-such-list",
 		"load --ttl 1m --max-failures 1 - -- printf ok": "line 2",
 	} {

@@ -192,6 +192,9 @@ func readKeyList(c *cli.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if len(keys) == 0 { // As a failed "warm list" leaves it.
+		return nil, fmt.Errorf("%s has no keys", name)
+	}
 	return keys, nil
 }
 
