@@ -61,7 +61,7 @@ func (l *loop) adopt(netConn net.Conn) (err error) {
 	}
 	peer.Addr, peer.FD = c.address, c.socket.fd()
 	c.client = l.server.engine.Connect(peer)
-	l.conns[c] = struct{}{}
+	l.conns[c], l.churned = struct{}{}, true
 	l.server.log.Debug("client connected", "id", c.client.ID(), "address", c.address)
 	return nil
 }
@@ -232,6 +232,7 @@ func (c *conn) close() {
 	c.socket.close()
 	c.closed = true
 	delete(c.loop.conns, c)
+	c.loop.churned = true
 	c.loop.load.Add(-1)
 	c.loop.server.log.Debug("client left", "id", c.client.ID())
 }

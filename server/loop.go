@@ -2,15 +2,28 @@ package server
 
 import (
 	"net"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
 // courtesy is how long a busy loop runs before it lets other goroutines have
-// its processor. The scheduler would make the sweeper wait ten times as long.
+// its processor. The scheduler would make the sweeper, and a new connection,
+// wait ten times as long.
 const courtesy = time.Millisecond
+
+// waiting is a way for a loop to wait for events.
+type waiting uint8
+
+const (
+	noWait waiting = iota
+	// waitInRuntime parks the goroutine, which frees its processor at once.
+	waitInRuntime
+	// waitInKernel takes a third of the system calls, but the runtime may need
+	// 20 ms to notice that the processor is free. Clients in the same process
+	// would wait for that, and so would the goroutine that accepts.
+	waitInKernel
+)
 
 // A loop serves a share of the connections on one goroutine. There is a loop
 // for each core. In each round it gives one turn to every connection that has
@@ -21,6 +34,8 @@ type loop struct {
 	conns  map[*conn]struct{}
 	ready  []*conn // to have a turn in the next round
 	group  group
+	// churned says that a connection has just come or gone, so another may come.
+	churned bool
 
 	load atomic.Int64 // connections, with those that are still to be adopted
 
@@ -72,7 +87,7 @@ func (l *loop) run() {
 		l.group.finish()
 		clear(round)
 		if time.Since(yielded) > courtesy {
-			runtime.Gosched()
+			l.poller.yield()
 			yielded = time.Now()
 		}
 	}
@@ -90,7 +105,15 @@ func (l *loop) gather() bool {
 	l.asleep = idle
 	l.mu.Unlock()
 
-	l.poller.poll(idle)
+	switch {
+	case !idle:
+		l.poller.poll(noWait)
+	case l.server.dedicated && !l.churned:
+		l.poller.poll(waitInKernel)
+	default:
+		l.poller.poll(waitInRuntime)
+	}
+	l.churned = false
 
 	l.mu.Lock()
 	for _, c := range l.woken {

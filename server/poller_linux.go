@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,12 +17,21 @@ const (
 )
 
 // A poller tells a loop which of its sockets are ready.
+//
+// Its epoll set is itself watched by the runtime's, so that a loop can also wait
+// as a parked goroutine.
 type poller struct {
+	file    *os.File
+	raw     syscall.RawConn
 	epoll   int
 	bell    int             // an eventfd in the set, for interrupt
 	ring    []byte          // what interrupt adds to its count
 	sockets []*polledSocket // by descriptor
 	events  [256]unix.EpollEvent
+
+	rung bool // yield has rung the bell, and not yet been woken
+	// These are bound once, since binding a method allocates.
+	collectFunc, ringOnceFunc func(uintptr) bool
 }
 
 func newPoller() (*poller, error) {
@@ -34,8 +44,15 @@ func newPoller() (*poller, error) {
 		unix.Close(epoll)
 		return nil, os.NewSyscallError("eventfd", err)
 	}
-	p := &poller{epoll: epoll, bell: bell, ring: binary.NativeEndian.AppendUint64(nil, 1)}
-	if err := p.control(unix.EPOLL_CTL_ADD, bell, readEvents); err != nil {
+	// os.NewFile has the runtime watch a descriptor only if that is non-blocking.
+	err = unix.SetNonblock(epoll, true)
+	p := &poller{epoll: epoll, bell: bell, ring: binary.NativeEndian.AppendUint64(nil, 1), file: os.NewFile(uintptr(epoll), "epoll")}
+	p.collectFunc, p.ringOnceFunc = p.collect, p.ringOnce
+	if err == nil {
+		p.raw, err = p.file.SyscallConn()
+	}
+	// A deadline can be set only on a file that is being watched.
+	if err = errors.Join(err, p.file.SetDeadline(time.Time{}), p.control(unix.EPOLL_CTL_ADD, bell, readEvents)); err != nil {
 		p.close()
 		return nil, err
 	}
@@ -81,21 +98,51 @@ func duplicate(conn syscall.Conn) (fd int, err error) {
 	return fd, os.NewSyscallError("fcntl", err)
 }
 
-// poll schedules the connections whose sockets have become ready. If block is
-// set it waits for one, or for interrupt.
-func (p *poller) poll(block bool) {
-	timeout := 0
-	if block {
-		timeout = -1
+// poll schedules the connections whose sockets have become ready. Unless it is
+// not to wait, it returns only after an event or an interrupt.
+func (p *poller) poll(how waiting) {
+	switch how {
+	case noWait:
+		p.collect(uintptr(p.epoll))
+	case waitInRuntime:
+		p.wait(p.collectFunc)
+	case waitInKernel:
+		n, err := unix.EpollWait(p.epoll, p.events[:], -1)
+		if err == nil {
+			p.schedule(p.events[:n])
+		} else if !errors.Is(err, unix.EINTR) {
+			panic(os.NewSyscallError("epoll_wait", err)) // Any other is a wrong argument.
+		}
 	}
-	n, err := unix.EpollWait(p.epoll, p.events[:], timeout)
-	if errors.Is(err, unix.EINTR) {
-		return
+}
+
+// yield lets the runtime run other goroutines, also those that wait for the
+// network, which it would not look at after runtime.Gosched.
+func (p *poller) yield() { p.wait(p.ringOnceFunc) }
+
+func (p *poller) ringOnce(uintptr) (done bool) {
+	if p.rung = !p.rung; p.rung {
+		p.interrupt()
 	}
-	if err != nil {
-		panic(os.NewSyscallError("epoll_wait", err)) // Any other error is a wrong argument.
+	return !p.rung
+}
+
+// wait calls done, and again after each event, until it reports true.
+func (p *poller) wait(done func(uintptr) bool) {
+	if err := p.raw.Read(done); err != nil {
+		panic(err) // The set is open and has no deadline.
 	}
-	for _, event := range p.events[:n] {
+}
+
+// collect is poll without the waiting. It reports whether there was any event.
+func (p *poller) collect(epoll uintptr) bool {
+	n := pollNow(epoll, p.events[:])
+	p.schedule(p.events[:n])
+	return n > 0
+}
+
+func (p *poller) schedule(events []unix.EpollEvent) {
+	for _, event := range events {
 		if int(event.Fd) == p.bell {
 			continue // Each ring is a new edge, so the count need not be read.
 		}
@@ -113,5 +160,5 @@ func (p *poller) interrupt() {
 
 func (p *poller) close() {
 	unix.Close(p.bell)
-	unix.Close(p.epoll)
+	p.file.Close()
 }

@@ -2,7 +2,10 @@
 
 package server
 
-import "net"
+import (
+	"net"
+	"runtime"
+)
 
 // A poller has nothing to watch on this system, where every socket is pumped.
 // See poller_linux.go for its methods.
@@ -14,11 +17,13 @@ func (*poller) adopt(netConn net.Conn, c *conn) (socket, error) {
 	return newPumpedSocket(netConn, c.wake), nil
 }
 
-func (p *poller) poll(block bool) {
-	if block {
+func (p *poller) poll(how waiting) {
+	if how != noWait {
 		<-p.bell
 	}
 }
+
+func (*poller) yield() { runtime.Gosched() }
 
 func (p *poller) interrupt() {
 	select {

@@ -28,6 +28,9 @@ type Options struct {
 	// Listeners are served beside those that the settings ask for, and are
 	// closed with the server.
 	Listeners []net.Listener
+	// Dedicated says that the process does nothing else, so the server need not be
+	// quick to give up a processor. That makes it faster when not pipelined.
+	Dedicated bool
 }
 
 // A Server is a running instance.
@@ -35,6 +38,7 @@ type Server struct {
 	engine    *commands.Engine
 	clock     expiry.Clock
 	log       *slog.Logger
+	dedicated bool
 	listeners []net.Listener
 	loops     []*loop
 	web       *http.Server // nil unless asked for
@@ -49,7 +53,7 @@ type Server struct {
 
 // Start listens as the settings say, and serves until [Server.Close].
 func Start(settings config.Settings, options Options) (*Server, error) {
-	s := &Server{clock: options.Clock, log: options.Logger}
+	s := &Server{clock: options.Clock, log: options.Logger, dedicated: options.Dedicated}
 	if s.clock == nil {
 		s.clock = expiry.SystemClock{}
 	}

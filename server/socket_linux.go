@@ -2,6 +2,7 @@ package server
 
 import (
 	"io"
+	"os"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -74,3 +75,12 @@ func (s *polledSocket) close() {
 }
 
 func (s *polledSocket) fd() int { return s.number }
+
+// pollNow is epoll_wait with no timeout, which cannot block or fail either.
+func pollNow(epoll uintptr, events []unix.EpollEvent) int {
+	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, epoll, uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
+	if errno != 0 {
+		panic(os.NewSyscallError("epoll_pwait", errno))
+	}
+	return int(n)
+}

@@ -60,7 +60,7 @@ func serve(c *cli.Context) error {
 	}
 	// The server applies the loglevel setting, which can change while it runs.
 	log := slog.New(slog.NewTextHandler(c.App.ErrWriter, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	srv, err := server.Start(settings, server.Options{Logger: log})
+	srv, err := server.Start(settings, server.Options{Logger: log, Dedicated: true})
 	if err != nil {
 		return err
 	}
