@@ -45,7 +45,8 @@ var expireFamily = family{group: "generic", category: "keyspace", commands: []*c
 type expireConditions struct{ ifNone, ifAny, ifLater, ifSooner bool }
 
 func (c *Client) parseExpireConditions() (cond expireConditions, err error) {
-	for opts := c.options(3); opts.next(); {
+	opts := c.options(3)
+	for opts.next() {
 		switch string(opts.word()) {
 		case "nx":
 			cond.ifNone = true
@@ -92,7 +93,7 @@ func expire(form ttlForm) func(*Client) error {
 		}
 		key := &c.keys[0]
 		e := c.tx.OpenDeadline(key)
-		if e.Exists() && !cond.allow(e.Lifetime().Deadline, deadline) {
+		if e.Exists() && !cond.allow(e.Deadline(), deadline) {
 			c.reply.Int(0)
 			return nil
 		}
@@ -112,7 +113,7 @@ func (c *Client) expireAt(key *store.Key, deadline int64) error {
 }
 
 func persist(c *Client) error {
-	timed := c.tx.OpenDeadline(&c.keys[0]).Lifetime().Deadline != 0
+	timed := c.tx.OpenDeadline(&c.keys[0]).Deadline() != 0
 	c.reply.Bit(timed)
 	if !timed {
 		return nil

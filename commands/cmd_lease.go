@@ -55,8 +55,8 @@ var leaseFamily = family{group: "lease", category: "string", commands: []*comman
 const maxNonce = 128
 
 func leaseGet(c *Client) error {
-	req, err := c.parseLeaseRequest(2, true)
-	if err != nil {
+	var req lease.Request
+	if err := c.parseLeaseRequest(&req, 2, true); err != nil {
 		return err
 	}
 	key := &c.keys[0]
@@ -65,7 +65,7 @@ func leaseGet(c *Client) error {
 	if answer.Status == lease.Parked {
 		return c.park(key, answer.Millis)
 	}
-	c.replyAnswer(answer)
+	c.replyAnswer(&answer)
 	return err
 }
 
@@ -73,8 +73,8 @@ func leaseMGet(c *Client) error {
 	if len(c.keys) == 0 {
 		return replyError("ERR numkeys must be from 1 to the number of keys given")
 	}
-	req, err := c.parseLeaseRequest(2+len(c.keys), false)
-	if err != nil {
+	var req lease.Request
+	if err := c.parseLeaseRequest(&req, 2+len(c.keys), false); err != nil {
 		return err
 	}
 	// An error after a grant would lose the token, so the types come first.
@@ -90,15 +90,15 @@ func leaseMGet(c *Client) error {
 		if err != nil {
 			return err
 		}
-		c.replyAnswer(answer)
+		c.replyAnswer(&answer)
 	}
 	return nil
 }
 
 // parseLeaseRequest reads the options of LEASE.GET, of which WAIT and ID are
 // only for a single key.
-func (c *Client) parseLeaseRequest(from int, single bool) (lease.Request, error) {
-	req := lease.Request{Reader: &c.loader, Length: lease.DefaultLength, MaxStale: expiry.Never, Beta: 1}
+func (c *Client) parseLeaseRequest(req *lease.Request, from int, single bool) error {
+	req.Reader, req.Length, req.MaxStale, req.Beta = &c.loader, lease.DefaultLength, expiry.Never, 1
 	opts := c.options(from)
 	for opts.next() {
 		switch word := opts.word(); {
@@ -107,10 +107,7 @@ func (c *Client) parseLeaseRequest(from int, single bool) (lease.Request, error)
 		case string(word) == "maxstale":
 			req.MaxStale = opts.millis("MAXSTALE", 0)
 		case string(word) == "beta":
-			var err error
-			if req.Beta, err = strconv.ParseFloat(string(opts.valueOf("BETA")), 64); err != nil || !(req.Beta >= 0) || math.IsInf(req.Beta, 0) {
-				opts.fail(replyError("ERR BETA must be a finite number, 0 or more"))
-			}
+			req.Beta = takeBeta(&opts)
 		case string(word) == "wait" && single:
 			req.Wait = opts.millis("WAIT", 0)
 		case string(word) == "id" && single:
@@ -121,14 +118,22 @@ func (c *Client) parseLeaseRequest(from int, single bool) (lease.Request, error)
 			opts.fail(c.errOption(opts.current))
 		}
 	}
-	return req, opts.err
+	return opts.err
+}
+
+func takeBeta(opts *options) float64 {
+	beta, err := strconv.ParseFloat(string(opts.valueOf("BETA")), 64)
+	if inRange := 0 <= beta && beta <= math.MaxFloat64; err != nil || !inRange {
+		opts.fail(replyError("ERR BETA must be a finite number, 0 or more"))
+	}
+	return beta
 }
 
 func (c *Client) errOption(option []byte) error {
 	return errorf("ERR %s has no option '%s'", strings.ToUpper(c.cmd.name), clip(option))
 }
 
-func (c *Client) replyAnswer(answer lease.Answer) {
+func (c *Client) replyAnswer(answer *lease.Answer) {
 	c.reply.Array(4)
 	c.reply.Status(answer.Status.String())
 	c.reply.BulkOrNull(answer.Value)

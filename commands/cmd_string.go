@@ -221,7 +221,7 @@ func (c *Client) setString(value []byte, o *setOptions) error {
 		return nil
 	}
 	if o.ttl.form == keepTTL {
-		life.Deadline = old.Lifetime().Deadline
+		life.Deadline = old.Deadline()
 	} else if o.ttl.form.relative() {
 		c.protect(key, &life, o.cond == always)
 	}

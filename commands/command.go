@@ -138,9 +138,10 @@ func newTable(families ...*family) *table {
 
 // slot returns where the command with this name is, or would go.
 func (t *table) slot(name []byte) **command {
-	var hash uint
-	for _, c := range name {
-		hash = hash*31 + uint(c|0x20)
+	// Three letters and the length tell nearly all names apart.
+	hash := uint(len(name))
+	if n := len(name); n > 0 {
+		hash = ((hash*31+uint(name[0]|0x20))*31+uint(name[n/2]|0x20))*31 + uint(name[n-1]|0x20)
 	}
 	for ; ; hash++ {
 		if slot := &t.slots[hash%uint(len(t.slots))]; *slot == nil || matchesName(name, (*slot).name) {

@@ -20,7 +20,7 @@ func (t *Table) Read(key Key, cached Cached, req *Request, now int64) Answer {
 		return t.counted(answer)
 	}
 	answer, wantsLoad := cached.answer(req)
-	if !wantsLoad && !r.parked && len(req.Nonce) == 0 {
+	if !wantsLoad && req.isNew() {
 		return answer
 	}
 	s := t.open(key, now)
@@ -56,13 +56,22 @@ func (c *Cached) answer(req *Request) (answer Answer, wantsLoad bool) {
 	}
 }
 
+// Suffices reports that the request is a [Hit] whatever a table holds.
+func (c *Cached) Suffices(req *Request) bool {
+	return c.Value != nil && !c.Stale && !c.mayRefresh(req.Beta) && req.isNew()
+}
+
+// isNew reports that no table can have seen the request before.
+func (req *Request) isNew() bool { return !req.Reader.parked && len(req.Nonce) == 0 }
+
+func (c *Cached) mayRefresh(beta float64) bool {
+	return c.LoadTime != 0 && beta != 0 && c.Millis <= c.TTL/2
+}
+
 // refreshEarly is XFetch: the chance of being chosen rises exponentially as
 // the time left falls towards the time that a load takes.
 func (c *Cached) refreshEarly(beta float64) bool {
-	if c.LoadTime == 0 || beta == 0 || c.Millis > c.TTL/2 {
-		return false
-	}
-	return float64(c.LoadTime)*beta*rand.ExpFloat64() >= float64(c.Millis)
+	return c.mayRefresh(beta) && float64(c.LoadTime)*beta*rand.ExpFloat64() >= float64(c.Millis)
 }
 
 // decide amends the cache's answer by what is known of the key's loads.

@@ -47,6 +47,14 @@ func (e Entry) As(t Type) ([]byte, error) {
 	return e.block.Value(), nil
 }
 
+// Deadline returns the entry's deadline, or 0 if there is none or no entry.
+func (e Entry) Deadline() int64 {
+	if e.block == nil || !e.block.Timed() {
+		return 0
+	}
+	return e.block.Deadline()
+}
+
 // Lifetime returns when the entry ends. It is zero if there is no entry.
 func (e Entry) Lifetime() expiry.Lifetime {
 	if e.block == nil {

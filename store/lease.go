@@ -11,14 +11,18 @@ func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (lease.Answer, error) {
 	if err != nil {
 		return lease.Answer{}, err
 	}
-	life := e.Lifetime()
-	cached := lease.Cached{Value: value, Millis: life.Left(tx.now), TTL: life.TTL, LoadTime: life.LoadTime}
-	if key.snapshot != nil {
-		// It was fresh when the read was sent to it, and its leases are elsewhere.
-		return lease.Answer{Status: lease.Hit, Value: value, Millis: cached.Millis}, nil
+	var cached lease.Cached
+	cached.Value, cached.Millis = value, -1
+	if value != nil && e.block.Timed() {
+		left := e.block.Deadline() - tx.now
+		// A snapshot was fresh when the read was sent to it.
+		if cached.Millis = max(left, 0); left < 0 && key.snapshot == nil {
+			cached.Stale, cached.Millis = true, -left
+		}
+		cached.TTL, cached.LoadTime = e.block.Loading()
 	}
-	if life.Phase(tx.now) == expiry.Stale {
-		cached.Stale, cached.Millis = true, tx.now-life.Deadline
+	if key.snapshot != nil || cached.Suffices(req) {
+		return lease.Answer{Status: lease.Hit, Value: value, Millis: cached.Millis}, nil
 	}
 	return tx.shardOf(key).leases.Read(key.forLeases(), cached, req, tx.now), nil
 }

@@ -57,7 +57,7 @@ func (tx *Tx) Edit(key *Key, kind Type, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	life := expiry.Lifetime{Deadline: Entry{old}.Lifetime().Deadline}
+	life := expiry.Lifetime{Deadline: Entry{old}.Deadline()}
 	block, err := tx.write(sh, key, old, slot, &draft{kind, value[:min(size, len(value))], size, life}, Edited)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (tx *Tx) SetDeadline(key *Key, deadline int64) error {
 		return nil
 	}
 	kind := Prolonged
-	if was := old.Lifetime().Deadline; deadline != 0 && (was == 0 || deadline < was) {
+	if was := (Entry{old}).Deadline(); deadline != 0 && (was == 0 || deadline < was) {
 		kind = Shortened
 	}
 	return tx.retime(sh, key, old, slot, expiry.Lifetime{Deadline: deadline}, kind)

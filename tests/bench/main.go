@@ -30,6 +30,7 @@ var suites = map[string]func(*bench) error{
 	},
 	"memory": (*bench).memory,
 	"expiry": (*bench).expiry,
+	"leases": (*bench).leases,
 	"idle":   (*bench).idle,
 }
 

@@ -20,11 +20,16 @@ func (s samples) overBestPeer() (ratio float64, ok bool) {
 	if best == nil || s[corral] == nil {
 		return 0, false
 	}
-	ratios := make([]float64, len(best))
-	for round, cost := range s[corral] {
-		ratios[round] = cost / best[round]
+	return medianRatio(s[corral], best), true
+}
+
+// medianRatio divides the values of the same round.
+func medianRatio(dividends, divisors []float64) float64 {
+	ratios := make([]float64, len(dividends))
+	for round, dividend := range dividends {
+		ratios[round] = dividend / divisors[round]
 	}
-	return median(ratios), true
+	return median(ratios)
 }
 
 func median(values []float64) float64 {

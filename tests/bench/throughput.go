@@ -24,6 +24,13 @@ type (
 		close()
 	}
 
+	// A contender is a workload on a server, under the name of its column.
+	contender struct {
+		name    string
+		server  *proc.Server
+		connect connector
+	}
+
 	// A burst is what a generator achieved in one turn.
 	burst struct {
 		requests int
@@ -56,7 +63,11 @@ func (b *bench) throughput(title string, workloads []workload, drive driver) err
 			if err := w.data.loadInto(servers); err != nil {
 				return err
 			}
-			return b.takeTurns(servers, drive(w), s)
+			contenders, connect := make([]contender, len(servers)), drive(w)
+			for i, server := range servers {
+				contenders[i] = contender{server.Name, server, connect}
+			}
+			return b.takeTurns(contenders, s)
 		})
 		if err != nil {
 			return fmt.Errorf("%v: %w", w, err)
@@ -67,47 +78,47 @@ func (b *bench) throughput(title string, workloads []workload, drive driver) err
 	return nil
 }
 
-// takeTurns measures the servers in interleaved rounds and records them in s.
-func (b *bench) takeTurns(servers []*proc.Server, connect connector, s speed) error {
-	generators := make([]generator, len(servers))
-	for i, server := range servers {
-		g, err := connect(server)
+// takeTurns measures the contenders in interleaved rounds and records them in s.
+func (b *bench) takeTurns(contenders []contender, s speed) error {
+	generators := make([]generator, len(contenders))
+	for i, c := range contenders {
+		g, err := c.connect(c.server)
 		if err != nil {
-			return fmt.Errorf("%s: %w", server.Name, err)
+			return fmt.Errorf("%s: %w", c.name, err)
 		}
 		defer g.close()
 		generators[i] = g
 		// An unmeasured turn grows buffers and lets a pending rehash finish.
 		if _, err := g.run(b.duration); err != nil {
-			return fmt.Errorf("%s: %w", server.Name, err)
+			return fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
 	// Garbage from loading must not be collected on the generator's CPU mid-turn.
 	runtime.GC()
 
 	for round := range b.rounds {
-		for turn := range servers {
-			i := (round + turn) % len(servers) // so that none is always first
-			if err := s.measureTurn(servers[i], generators[i], b.duration); err != nil {
-				return fmt.Errorf("%s: %w", servers[i].Name, err)
+		for turn := range contenders {
+			i := (round + turn) % len(contenders) // so that none is always first
+			if err := s.measureTurn(contenders[i], generators[i], b.duration); err != nil {
+				return fmt.Errorf("%s: %w", contenders[i].name, err)
 			}
 		}
 	}
 	return nil
 }
 
-func (s speed) measureTurn(server *proc.Server, g generator, d time.Duration) error {
+func (s speed) measureTurn(c contender, g generator, d time.Duration) error {
 	var done burst
-	cpu, err := cpuDuring(server, func() (err error) {
+	cpu, err := cpuDuring(c.server, func() (err error) {
 		done, err = g.run(d)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	s.rate.add(server.Name, float64(done.requests)/done.elapsed.Seconds())
-	s.cost.add(server.Name, float64(cpu)/float64(done.requests))
-	s.busy.add(server.Name, cpu.Seconds()/done.elapsed.Seconds())
+	s.rate.add(c.name, float64(done.requests)/done.elapsed.Seconds())
+	s.cost.add(c.name, float64(cpu)/float64(done.requests))
+	s.busy.add(c.name, cpu.Seconds()/done.elapsed.Seconds())
 	return nil
 }
 

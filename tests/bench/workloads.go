@@ -32,6 +32,7 @@ var (
 	large    = stringsOf(10_000, 16<<10)
 	huge     = stringsOf(200, 1<<20)
 	expiring = dataset{keys: 1_000_000, valueSize: 64, fill: setEx}
+	cached   = dataset{keys: 1_000_000, valueSize: 64, fill: setEx + " GRACE 60"}
 	counters = dataset{keys: 1_000_000, fill: "SET <key> 0"}
 	bitmap   = dataset{keys: 1_000_000, fill: "SETBIT bitmap <number> 0"}
 	filter   = dataset{keys: 1_000_000, setup: "BF.RESERVE f 0.01 10000000", fill: bloomAdd}
@@ -69,7 +70,6 @@ var commands = []workload{
 	{name: "SET 1 MB", data: huge, request: set, want: ok, depth: 1},
 	{name: "SETBIT", data: bitmap, request: "SETBIT bitmap <number> 1", depth: 64},
 	{name: "BITCOUNT 16 KB", data: large, request: "BITCOUNT <key>", depth: 16},
-	{name: "LEASE.GET hit", data: standard, request: "LEASE.GET <key>", want: standard.values(1), depth: 64, corralOnly: true},
 	{name: "BF.ADD of known items", data: filter, request: bloomAdd, depth: 64, corralOnly: true},
 	{name: "BF.EXISTS hit", data: filter, request: "BF.EXISTS f <key>", want: one, depth: 64, corralOnly: true},
 }

@@ -128,6 +128,15 @@ func (e Entry) Deadline() int64 {
 	return int64(binary.LittleEndian.Uint64(e[end:]))
 }
 
+// Loading returns a cache entry's TTL and load time, and zeros for any other.
+func (e Entry) Loading() (ttl, loadTime int64) {
+	if !e.IsCacheEntry() {
+		return 0, 0
+	}
+	_, _, end := e.bounds()
+	return int64(binary.LittleEndian.Uint32(e[end+16:])), int64(binary.LittleEndian.Uint32(e[end+20:]))
+}
+
 // Phase returns the entry's phase at now. It reads no more than it has to.
 func (e Entry) Phase(now int64) expiry.Phase {
 	if !e.Timed() || now <= e.Deadline() {
@@ -137,17 +146,16 @@ func (e Entry) Phase(now int64) expiry.Phase {
 }
 
 // Lifetime returns when the entry ends.
-func (e Entry) Lifetime() expiry.Lifetime {
+func (e Entry) Lifetime() (life expiry.Lifetime) {
 	if !e.Timed() {
-		return expiry.Lifetime{}
+		return life
 	}
 	_, _, end := e.bounds()
 	trailer := e[end:]
-	life := expiry.Lifetime{Deadline: int64(binary.LittleEndian.Uint64(trailer))}
+	life.Deadline = int64(binary.LittleEndian.Uint64(trailer))
 	if e.IsCacheEntry() {
 		life.Grace = int64(binary.LittleEndian.Uint64(trailer[8:]))
-		life.TTL = int64(binary.LittleEndian.Uint32(trailer[16:]))
-		life.LoadTime = int64(binary.LittleEndian.Uint32(trailer[20:]))
+		life.TTL, life.LoadTime = e.Loading()
 		life.Moved = int64(binary.LittleEndian.Uint32(trailer[24:]))
 	}
 	return life
