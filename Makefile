@@ -22,7 +22,7 @@ GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 FUZZ_TIME ?= 30s
 
-.PHONY: build run test race fuzz lint interop record bench
+.PHONY: build run test race fuzz lint interop record bench pgo
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o .build/corral ./cmd/corral
@@ -54,6 +54,11 @@ record: $(REDIS_SERVER) $(VALKEY_SERVER)
 
 bench: $(REDIS_SERVER) $(VALKEY_SERVER)
 	go run ./tests/bench $(ARGS)
+
+# Rewrites the profile that the compiler optimises the binary by. One that is out
+# of date only gains less.
+pgo:
+	go test -trimpath ./commands -run '^$$' -bench Pipeline -o .build/commands.test -cpuprofile cmd/corral/default.pgo
 
 $(TOOLS)/redis-%/bin/redis-server:
 	micromamba create --quiet --yes --prefix $(TOOLS)/redis-$* --override-channels --channel conda-forge redis-server=$*

@@ -14,7 +14,7 @@ import (
 )
 
 // BenchmarkPipeline times one command at depth 64 over a million keys, with no
-// sockets.
+// sockets. "make pgo" also takes its profile from this.
 func BenchmarkPipeline(b *testing.B) {
 	const keys, depth = 1 << 20, 64
 	engine := commands.NewEngine(config.Default(), expiry.SystemClock{})
@@ -22,6 +22,7 @@ func BenchmarkPipeline(b *testing.B) {
 	value := strings.Repeat("v", 64)
 	for _, command := range []string{
 		"SET <key> <value>", "GET <key>", "LEASE.GET <key>", "SET <key> <value> EX 3600", "EXPIRE <key> 3600",
+		"SET <key> 0", "INCR <key>",
 	} {
 		pipelines := make([][]byte, keys/depth)
 		for i, key := range rand.New(rand.NewPCG(1, 1)).Perm(keys) {

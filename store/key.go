@@ -39,27 +39,3 @@ func (k *Key) ShardNumber() int { return int(k.shard) }
 func (k *Key) Hash() uint64 { return k.hash }
 
 func (k *Key) forLeases() lease.Key { return lease.Key{DB: k.DB, Name: k.Name} }
-
-// Prefetch starts loading what looking up the keys will read: first all their
-// buckets, then all their entries, so that the cache misses overlap. It is only
-// a hint, so it passes over a shard that is busy.
-func (s *Store) Prefetch(keys []Key) {
-	for i := range keys {
-		key := &keys[i]
-		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
-			if t := sh.tables[key.DB]; t != nil {
-				t.index.PrefetchBucket(key.hash)
-			}
-			sh.mu.Unlock()
-		}
-	}
-	for i := range keys {
-		key := &keys[i]
-		if sh := &s.shards[key.shard]; sh.mu.TryLock() {
-			if t := sh.tables[key.DB]; t != nil {
-				t.index.PrefetchRecords(key.hash, &sh.arena, valuePrefetch)
-			}
-			sh.mu.Unlock()
-		}
-	}
-}

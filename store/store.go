@@ -12,11 +12,13 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/cpu"
 
 	"github.com/corral-cache/corral/expiry"
 	"github.com/corral-cache/corral/lease"
+	"github.com/corral-cache/corral/store/internal/index"
 	"github.com/corral-cache/corral/store/internal/memory"
 )
 
@@ -43,6 +45,7 @@ type Store struct {
 	seed      maphash.Seed
 	clock     expiry.Clock
 	listeners []Listener
+	hints     []atomic.Pointer[index.Hint] // by database and shard
 	spreader  *expiry.Spreader
 
 	_      cpu.CacheLinePad // The fields above are read by every command.
@@ -67,6 +70,7 @@ type shard struct {
 // New returns an empty store. Its owner calls [Store.Maintain] regularly.
 func New(options Options) *Store {
 	s := &Store{shards: make([]shard, options.Shards), seed: maphash.MakeSeed(), clock: options.Clock, spreader: new(expiry.Spreader)}
+	s.hints = make([]atomic.Pointer[index.Hint], options.Databases*MaxShards)
 	for i := range s.shards {
 		s.shards[i] = shard{
 			tables: make([]*table, options.Databases),

@@ -47,7 +47,8 @@ type Records interface {
 type Index struct {
 	routes    []route // by the top depth bits of a position
 	depth     uint8
-	directory []*segment // likewise
+	hint      *Hint
+	directory []*segment // like routes
 	count     int
 	segments  int
 	earliest  int64    // no record that a sweep has passed is due before this
@@ -64,10 +65,9 @@ func New(pool *memory.Pool, records Records) (Index, error) {
 		return Index{}, err
 	}
 	s.reset(0, 0)
-	return Index{
-		routes: []route{s.route}, directory: []*segment{s}, segments: 1,
-		earliest: expiry.Never, records: records, pool: pool,
-	}, nil
+	x := Index{directory: []*segment{s}, segments: 1, earliest: expiry.Never, records: records, pool: pool}
+	x.setRoutes([]route{s.route}, 0)
+	return x, nil
 }
 
 // Close returns the segments to the pool. The records are the owner's to free.
@@ -75,6 +75,7 @@ func (x *Index) Close() {
 	for p := Position(0); p < End; p += x.segmentAt(p).width() {
 		x.pool.Put(x.segmentAt(p).span)
 	}
+	x.setRoutes(nil, 0)
 	*x = Index{}
 }
 
@@ -119,13 +120,6 @@ func (x *Index) Find(hash uint64, is func(memory.Ref) bool) (Slot, bool) {
 			return Slot{}, false
 		}
 	}
-}
-
-// PrefetchBucket starts loading the bucket in which a search for hash starts.
-func (x *Index) PrefetchBucket(hash uint64) {
-	p := positionOf(hash)
-	r := x.routeAt(p)
-	r.bucket(r.home(p)).prefetch()
 }
 
 // PrefetchRecords starts loading up to size bytes of the records that a search

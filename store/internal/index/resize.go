@@ -73,7 +73,8 @@ func (x *Index) assign(p Position, s *segment) {
 	entries := 1 << (x.depth - s.depth())
 	first := int(p>>(positionBits-x.depth)) &^ (entries - 1)
 	for i := range entries {
-		x.directory[first+i], x.routes[first+i] = s, s.route
+		x.directory[first+i] = s
+		x.routes[first+i].set(s.route)
 	}
 }
 
@@ -98,7 +99,8 @@ func (x *Index) setDepth(depth uint8) {
 		directory[i] = x.segmentAt(Position(i) << (positionBits - depth))
 		routes[i] = directory[i].route
 	}
-	x.directory, x.routes, x.depth = directory, routes, depth
+	x.directory = directory
+	x.setRoutes(routes, depth)
 }
 
 func (x *Index) trimDirectory() {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/corral-cache/corral/store/internal/memory"
@@ -31,4 +32,32 @@ func (r route) home(p Position) uint8 {
 
 func following(bucket uint8) uint8 { return (bucket + 1) % segmentBuckets }
 
-func (b *bucket) prefetch() { memory.Prefetch(unsafe.Pointer(b), 1) }
+// set is atomic for the sake of [Hint].
+func (r *route) set(to route) { atomic.StorePointer(&r.tagged, to.tagged) }
+
+// A Hint is a view of an index's routes that needs no lock. It is of no more use
+// once the directory has been resized, and never does harm.
+type Hint struct {
+	routes []route
+	depth  uint8
+}
+
+// Hint returns the current view.
+func (x *Index) Hint() *Hint { return x.hint }
+
+// PrefetchBucket starts loading the bucket in which a search for hash starts.
+func (h *Hint) PrefetchBucket(hash uint64) {
+	p := positionOf(hash)
+	if r := (route{atomic.LoadPointer(&h.routes[p>>((positionBits-h.depth)&63)].tagged)}); r.tagged != nil {
+		memory.Prefetch(unsafe.Pointer(r.bucket(r.home(p))), 1)
+	}
+}
+
+// setRoutes replaces the routes. A view of the old ones is left with no address
+// that could outlive its memory.
+func (x *Index) setRoutes(routes []route, depth uint8) {
+	for i := range x.routes {
+		x.routes[i].set(route{})
+	}
+	x.routes, x.depth, x.hint = routes, depth, &Hint{routes, depth}
+}

@@ -35,7 +35,7 @@ func Tool(name string) (string, error) {
 // inside the module.
 func BuildCorral(dir string) (Program, error) {
 	path := filepath.Join(dir, "corral")
-	build := exec.Command("go", "build", "-o", path, "github.com/corral-cache/corral/cmd/corral")
+	build := exec.Command("go", "build", "-trimpath", "-o", path, "github.com/corral-cache/corral/cmd/corral")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return Program{}, fmt.Errorf("build Corral: %w\n%s", err, out)
