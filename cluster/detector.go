@@ -51,10 +51,11 @@ type detector struct {
 }
 
 type slot struct {
-	id    uint64
-	db    int
-	name  []byte
-	count float64 // of all its reads, fading
+	id      uint64
+	db      int
+	name    []byte
+	count   float64 // of all its reads, fading
+	fetched bool
 
 	reads, samples int64 // in this window
 	listed         bool  // in touched
@@ -74,25 +75,26 @@ func newDetector(now int64) detector {
 // idOf tells keys apart but for a chance in 2^64, which no client can better.
 func idOf(db int, hash uint64) uint64 { return hash + uint64(db)*0x9e3779b97f4a7c15 }
 
-// Observe counts a read of each of the keys, by sampling.
-func (h *HotKeys) Observe(s *Sampler, keys []store.Key) {
+// Observe counts a read of each of the keys, by sampling. fetch says that the
+// reader wants their whole strings, as from a cache.
+func (h *HotKeys) Observe(s *Sampler, keys []store.Key, fetch bool) {
 	if s.skip -= len(keys); s.skip < 0 {
-		h.detector.sample(s, keys)
+		h.detector.sample(s, keys, fetch)
 	}
 }
 
-func (d *detector) sample(s *Sampler, keys []store.Key) {
+func (d *detector) sample(s *Sampler, keys []store.Key, fetch bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for s.skip < 0 {
-		d.record(&keys[len(keys)+s.skip], int64(max(s.weight, 1)))
+		d.record(&keys[len(keys)+s.skip], int64(max(s.weight, 1)), fetch)
 		// An uneven stride keeps a regular pattern of reads from hiding a key.
 		s.weight = d.stride
 		s.skip += 1 + rand.N(2*d.stride-1)
 	}
 }
 
-func (d *detector) record(key *store.Key, weight int64) {
+func (d *detector) record(key *store.Key, weight int64, fetch bool) {
 	d.reads += weight
 	if d.samples++; d.samples%samplesPerWindow == 0 {
 		d.stride = min(2*d.stride, maxStride)
@@ -108,6 +110,7 @@ func (d *detector) record(key *store.Key, weight int64) {
 	s.count += float64(weight)
 	s.reads += weight
 	s.samples++
+	s.fetched = s.fetched || fetch
 }
 
 func (d *detector) setOf(id uint64) []slot { return d.slots[id%(MaxTracked/ways)*ways:][:ways] }
@@ -179,20 +182,20 @@ func (d *detector) endWindow(now, length, share int64) (frequent []sighting, end
 	return frequent, true
 }
 
-// tracked returns what is known of a database's keys, in no order.
-func (d *detector) tracked(db int) (keys []Reading) {
+// tracked returns the keys of a database that a ranking includes, in no order.
+func (d *detector) tracked(db int, by Ranking) (keys []Reading) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for i := range d.slots {
 		s := &d.slots[i]
-		if s.name == nil || s.db != db {
-			continue
+		r := Reading{Count: int64(s.count), id: s.id}
+		if s.rateOf == d.window-1 {
+			r.Rate = s.rate
 		}
-		r := Reading{Name: string(s.name), Count: int64(s.count), Recent: s.samples > 0, id: s.id}
-		if s.rateOf == d.window-1 && s.rate > 0 {
-			r.Rate, r.Recent = s.rate, true
+		if s.db == db && (by == ByCount && s.fetched || by == ByRate && (r.Rate > 0 || s.samples > 0)) {
+			r.Name = string(s.name)
+			keys = append(keys, r)
 		}
-		keys = append(keys, r)
 	}
 	return keys
 }

@@ -8,11 +8,9 @@
 package cluster
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -185,40 +183,6 @@ func (h *HotKeys) Replicas(key *store.Key) []int {
 // shardOf places copies on the shards after the original's, which is used last.
 func (h *HotKeys) shardOf(key *store.Key, replica int) int {
 	return (key.ShardNumber() + 1 + replica) % h.shards
-}
-
-// A Reading is how much a key is read.
-type Reading struct {
-	Name string
-	// Rate is reads a second, as of the last window.
-	Rate int64
-	// Count is all its reads, halved each hour.
-	Count int64
-	// Recent says that it was read in the last window or since.
-	Recent bool
-	Copies int
-
-	id uint64
-}
-
-// Readings returns the tracked keys of a database and those that are spread, the
-// most read first.
-func (h *HotKeys) Readings(db int) []Reading {
-	readings, unlisted := h.detector.tracked(db), maps.Clone(h.keys())
-	for i := range readings {
-		r := &readings[i]
-		r.Copies = unlisted[r.id].inUse()
-		delete(unlisted, r.id)
-	}
-	for _, k := range unlisted {
-		if k.db == db {
-			readings = append(readings, Reading{Name: k.name, Copies: k.inUse()})
-		}
-	}
-	slices.SortFunc(readings, func(a, b Reading) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
-	})
-	return readings
 }
 
 // Stats counts the keys that have copies.

@@ -30,7 +30,9 @@ func (h *HotKeys) Active() bool { return h.set.Load() != nil }
 func (h *HotKeys) Begin(tx *store.Tx, read Read) {
 	key, set := read.Key, h.set.Load()
 	var original store.Key
-	if k, replica := set.named(h.store, key, &original); k != nil {
+	// A token is redeemed under the name that it was asked for, so a command that
+	// can be granted one takes names as they are.
+	if k, replica := set.named(h.store, key, &original); k != nil && !read.Leases {
 		h.beginNamed(tx, k, replica, read, &original)
 		return
 	}

@@ -1,9 +1,6 @@
 package commands
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/corral-cache/corral/cluster"
 	"github.com/corral-cache/corral/commands/resp"
 )
@@ -24,12 +21,12 @@ var hotKeyFamily = family{group: "hotkey", category: "keyspace", commands: []*co
 }}
 
 func hotKeyList(c *Client) error {
-	count, byCount := int64(10), false
+	count, by := int64(10), cluster.ByRate
 	for opts := c.options(1); opts.next(); {
 		n, isNumber := resp.ParseInt(opts.current)
 		switch {
 		case string(opts.word()) == "bycount":
-			byCount = true
+			by = cluster.ByCount
 		case !isNumber:
 			return c.errOption(opts.current)
 		case n < 1:
@@ -39,15 +36,11 @@ func hotKeyList(c *Client) error {
 		}
 	}
 	c.engine.reviewHotKeys()
-	readings := c.engine.hotKeys.Readings(c.db)
-	if !byCount {
-		readings = slices.DeleteFunc(readings, func(r cluster.Reading) bool { return !r.Recent && r.Copies == 0 })
-		slices.SortStableFunc(readings, func(a, b cluster.Reading) int { return cmp.Compare(b.Rate, a.Rate) })
-	}
+	readings := c.engine.hotKeys.Readings(c.db, by)
 	var rows []any
 	for _, r := range readings[:min(int64(len(readings)), count)] {
 		reads := r.Rate
-		if byCount {
+		if by == cluster.ByCount {
 			reads = r.Count
 		}
 		rows = append(rows, []any{r.Name, reads, r.Copies})

@@ -16,12 +16,12 @@ var leaseFamily = family{group: "lease", category: "string", commands: []*comman
 	{
 		name: "lease.get", syntax: "key [WAIT ms] [LEASE ms] [MAXSTALE ms] [BETA factor] [ID nonce]",
 		summary: "Reads a string, or gets the one lease to load it.",
-		arity:   -2, flags: readOnly | blocking | fast | routed, keys: oneKey, run: leaseGet,
+		arity:   -2, flags: readOnly | blocking | fast | fetches | routed, keys: oneKey, run: leaseGet,
 	},
 	{
 		name: "lease.mget", syntax: "numkeys key... [LEASE ms] [MAXSTALE ms] [BETA factor]",
 		summary: "Does LEASE.GET for several keys, without waiting.",
-		arity:   -3, flags: readOnly | fast, keys: keySpec{first: 2, step: 1, counted: true}, run: leaseMGet,
+		arity:   -3, flags: readOnly | fast | fetches, keys: keySpec{first: 2, step: 1, counted: true}, run: leaseMGet,
 	},
 	{
 		name: "lease.set", syntax: "key token value (EX seconds|PX milliseconds) [GRACE n] [JITTER n]",

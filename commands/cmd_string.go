@@ -12,11 +12,11 @@ var keyValuePairs = keySpec{first: 1, last: -1, step: 2}
 var stringFamily = family{group: "string", category: "string", commands: []*command{
 	{
 		name: "get", syntax: "key", summary: "Reads a string.",
-		arity: 2, flags: readOnly | fast | routed, keys: oneKey, run: get,
+		arity: 2, flags: readOnly | fast | fetches | routed, keys: oneKey, run: get,
 	},
 	{
 		name: "mget", syntax: "key...", summary: "Reads several strings at one instant.",
-		arity: -2, flags: readOnly | fast, keys: allKeys, run: mget,
+		arity: -2, flags: readOnly | fast | fetches, keys: allKeys, run: mget,
 	},
 	{
 		name: "getdel", syntax: "key", summary: "Reads a string and deletes it.",
@@ -221,7 +221,7 @@ func (c *Client) setString(value []byte, o *setOptions) error {
 		return nil
 	}
 	if o.ttl.form == keepTTL {
-		life.Deadline = old.Deadline()
+		life.Deadline = old.AskedDeadline()
 	} else if o.ttl.form.relative() {
 		c.protect(key, &life, o.cond == always)
 	}

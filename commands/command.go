@@ -58,6 +58,8 @@ const (
 	allShards
 	// inspects marks a command whose looking at a key is no read of it.
 	inspects
+	// fetches marks a read of whole strings, which a client loads if they are missing.
+	fetches
 	// routed marks a read of one string, which a hot key's copy may serve.
 	routed
 	// brief marks a command that takes no longer than a fast one, though Redis

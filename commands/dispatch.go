@@ -135,7 +135,7 @@ func (c *Client) begin(b *Batch, r *request) {
 		return
 	}
 	if c.cmd.flags&(readOnly|inspects) == readOnly {
-		hotKeys.Observe(&b.sampler, c.keys)
+		hotKeys.Observe(&b.sampler, c.keys, c.cmd.flags&fetches != 0)
 	}
 	if c.cmd.flags&routed != 0 && hotKeys.Active() {
 		hotKeys.Begin(&c.tx, cluster.Read{Key: &c.keys[0], Reader: c.id, Leases: c.cmd.flags&blocking != 0})

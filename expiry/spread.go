@@ -40,7 +40,7 @@ func (s *Spreader) Count(l Lifetime, sign int32) { s.at(l.Deadline + l.Moved).Ad
 // is in a crowded second.
 func (s *Spreader) Place(l Lifetime) Lifetime {
 	spread := min(l.Spread, l.TTL-1, MaxShift)
-	if spread <= 0 || !s.crowded(l.Deadline, spread) {
+	if spread <= 0 || !s.crowded(l.Deadline, spread, l.Deadline-l.TTL) {
 		return l
 	}
 	l.Moved = 1 + rand.N(spread)
@@ -49,12 +49,16 @@ func (s *Spreader) Place(l Lifetime) Lifetime {
 	return l
 }
 
-func (s *Spreader) crowded(deadline, spread int64) bool {
+func (s *Spreader) crowded(deadline, spread, now int64) bool {
 	count := s.at(deadline).Load() + 1
 	if count <= crowd {
 		return false
 	}
-	seconds := max(spread/1000, 1)
+	// A second that has begun has lost entries already, and would seem quiet.
+	seconds := min(max(spread/1000, 1), deadline/1000-now/1000-1)
+	if seconds < 1 {
+		return false
+	}
 	n, quiet := min(seconds, probes), int64(0)
 	for i := range n {
 		if count > 2*s.at(deadline-(1+i*seconds/n)*1000).Load() {

@@ -52,9 +52,23 @@ func TestSteadyStreamIsLeftAlone(t *testing.T) {
 }
 
 func TestPlaceNeverEndsAnEntryAtOnce(t *testing.T) {
-	for _, life := range write(new(expiry.Spreader), 1000, spreadStart, 0, 2, 1000) {
+	for _, life := range write(new(expiry.Spreader), 50_000, spreadStart, 0, 3000, 10_000) {
 		if life.Deadline <= spreadStart || !life.IsCacheEntry() {
 			t.Fatalf("placed as %+v", life)
+		}
+	}
+}
+
+func TestStreamWithAShortTTLIsLeftAlone(t *testing.T) {
+	s := new(expiry.Spreader)
+	var live []expiry.Lifetime
+	for now := int64(spreadStart); now < spreadStart+5000; now++ {
+		if len(live) == 1000 {
+			s.Count(live[0], -1)
+			live = live[1:]
+		}
+		if live = append(live, write(s, 1, now, 0, 1000, 200)...); live[len(live)-1].Moved != 0 {
+			t.Fatalf("moved after %d ms", now-spreadStart)
 		}
 	}
 }

@@ -89,7 +89,9 @@ func (t *Table) decide(s *state, answer Answer, wantsLoad bool, req *Request, no
 	}
 	r := req.Reader
 	leaving := r.parked && r.CannotWait
-	if wantsLoad && s.live == nil && s.isNext(r) && !leaving && r.holdsSlot(req.Limit) {
+	// A reader who can report a missing row need not wait for one who cannot.
+	free := s.live == nil || !s.loading() && !req.Plain && answer.Status == Miss
+	if wantsLoad && free && s.isNext(r) && !leaving && r.holdsSlot(req.Limit) {
 		return t.grant(s, answer, req, now)
 	}
 	if answer.Status == Miss {
@@ -156,8 +158,8 @@ func (t *Table) wait(s *state, req *Request, now int64) Answer {
 	if !r.parked {
 		t.park(s, r, now)
 	}
-	if g != nil && s.isNext(r) {
-		until = min(until, g.expires)
+	if s.loading() && s.isNext(r) {
+		until = min(until, g.loadingUntil)
 	}
 	return Answer{Status: Parked, Millis: until}
 }

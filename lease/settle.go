@@ -8,6 +8,9 @@ import "slices"
 func (t *Table) Fill(key Key, token Token, value []byte, ttl, now int64) (loadTime int64, valid bool) {
 	valid = t.settle(key, token, now, func(s *state, g *grant) {
 		loadTime = max(now-g.at, 1)
+		if g.voided == 0 {
+			s.verdict = 0 // The origin works again.
+		}
 		if s.waiters.Len() == 0 {
 			return
 		}

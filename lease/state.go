@@ -58,11 +58,15 @@ type grant struct {
 }
 
 func (s *state) empty() bool {
-	return s.evictable() && len(s.lapsed) == 0 && s.verdict == 0
+	return s.live == nil && s.evictable() && len(s.lapsed) == 0 && s.verdict == 0
 }
 
 // evictable reports whether forgetting s would break no promise.
-func (s *state) evictable() bool { return s.live == nil && s.waiters.Len() == 0 }
+func (s *state) evictable() bool { return !s.loading() && s.waiters.Len() == 0 }
+
+// loading reports whether a load is in flight. A live lease has none if it is a
+// plain reader's whose wait is over, since the row is probably missing.
+func (s *state) loading() bool { return s.live != nil && s.live.holder != nil }
 
 func (s *state) size() int64 {
 	size := stateBytes + len(s.key.name) + len(s.lapsed)*grantBytes

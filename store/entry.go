@@ -55,6 +55,15 @@ func (e Entry) Deadline() int64 {
 	return e.block.Deadline()
 }
 
+// AskedDeadline is the deadline as it was before any spreading.
+func (e Entry) AskedDeadline() int64 {
+	if e.block != nil && e.block.IsCacheEntry() {
+		life := e.block.Lifetime()
+		return life.Deadline + life.Moved
+	}
+	return e.Deadline()
+}
+
 // Lifetime returns when the entry ends. It is zero if there is no entry.
 func (e Entry) Lifetime() expiry.Lifetime {
 	if e.block == nil {

@@ -48,8 +48,8 @@ func (tx *Tx) Copy(key *Key, source Entry) error {
 }
 
 // Edit returns the key's value for the caller to change in place, cut or padded
-// with zeros to size bytes. It creates the key if need be. The entry keeps its
-// deadline and becomes an ordinary key.
+// with zeros to size bytes. It creates the key if need be. The entry becomes an
+// ordinary key, with the deadline that was asked for.
 func (tx *Tx) Edit(key *Key, kind Type, size int) ([]byte, error) {
 	sh := tx.shardOf(key)
 	old, slot := tx.find(sh, key, expiry.Fresh)
@@ -57,7 +57,7 @@ func (tx *Tx) Edit(key *Key, kind Type, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	life := expiry.Lifetime{Deadline: Entry{old}.Deadline()}
+	life := expiry.Lifetime{Deadline: Entry{old}.AskedDeadline()}
 	block, err := tx.write(sh, key, old, slot, &draft{kind, value[:min(size, len(value))], size, life}, Edited)
 	if err != nil {
 		return nil, err

@@ -151,3 +151,41 @@ func TestNoCopyIsReadAfterAWriteIsAcknowledged(t *testing.T) {
 	done.Store(true)
 	wg.Wait()
 }
+
+// Copies come and go with each window while the key is written and deleted.
+func TestAutomaticCopiesAreNeverOld(t *testing.T) {
+	s := newSceneWith(t, harness.Settings{"hotkey-threshold": "1"})
+	var done atomic.Bool
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	defer done.Store(true)
+	for range 2 {
+		conn := s.dial().Conn
+		wg.Go(func() {
+			for !done.Load() {
+				if _, err := conn.Do("GET", "k"); err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	copied := 0
+	for round := range 60 {
+		reads := []int{500, 500, 0}[round%3] // With none, the key is written too often.
+		s.admin.Must("SET k kept")
+		pipeline(t, s.admin, reads, func(int) string { return "GET k" })
+		copied += infoInt(t, s.admin, "hot_keys")
+		s.Advance(300 * time.Millisecond)
+		for i, removal := range []string{"DEL k", "FLUSHDB", "PEXPIRE k 0"} {
+			s.admin.Must(fmt.Sprint("SET k ", i))
+			s.admin.Expect("GET k", fmt.Sprintf(`"%d"`, i))
+			s.admin.Must(removal)
+			s.admin.Expect("GET k", "nil")
+		}
+		s.admin.Must("HOTKEY.LIST")
+	}
+	if copied == 0 {
+		t.Error("the key never had copies")
+	}
+}

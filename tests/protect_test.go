@@ -223,3 +223,62 @@ func TestFloodOfMissingKeysIsBoundedAndLeaksNoSlot(t *testing.T) {
 	s.admin.Must("CONFIG SET max-loads 1")
 	tokenOf(t, s.admin.Must("LEASE.GET k"))
 }
+
+func TestLeaseReaderWaitsForAPlainOneOnlyAsLongAsOthersDo(t *testing.T) {
+	s := newSceneWith(t, harness.Settings{"protect": "k wait=500ms"})
+	s.dial().Expect("GET k", "nil")
+	waiter := s.park()
+	s.Advance(500 * time.Millisecond)
+	waiter.Expect("LEASE.NIL k "+tokenOf(t, waiter.Reply())+" EX 5", "1")
+}
+
+func TestMissingRowsDoNotCrowdOutOtherLeases(t *testing.T) {
+	s := newSceneWith(t, harness.Settings{"lease-memory-limit": "1mb", "protect": "*"})
+	pipeline(t, s.admin, 20_000, func(i int) string { return fmt.Sprintf("GET missing:%d", i) })
+	s.Advance(500 * time.Millisecond)
+	fixture.Eventually(t, "the loads to end", func() bool { return s.admin.Info("loads_in_flight") == "0" })
+	tokenOf(t, s.admin.Must("LEASE.GET missing:12345678"))
+}
+
+func TestManyReadersOfAnAgeingValueGetOneToken(t *testing.T) {
+	for name, age := range map[string]time.Duration{"early": 9 * time.Second, "stale": 11 * time.Second} {
+		t.Run(name, func(t *testing.T) {
+			const readers = 50
+			s := newScene(t)
+			holder, token := s.hold()
+			holder.Expect("LEASE.SET k "+token+" v EX 10 GRACE 10", "1")
+			s.Advance(age)
+			replies, tokens := make(chan wire.Value, readers), 0
+			for range readers {
+				reader := s.dial()
+				go func() {
+					reply, _ := reader.Do("LEASE.GET", "k", "BETA", "1e30") // A failure has no value.
+					replies <- reply
+				}()
+			}
+			for range readers {
+				if got := outcomeOf(<-replies); got.value != "v" {
+					t.Errorf("got %v", got)
+				} else if got.token != "" {
+					tokens++
+				}
+			}
+			if tokens != 1 {
+				t.Errorf("%d readers got a token", tokens)
+			}
+		})
+	}
+}
+
+// The read and the parking are under one lock, so the fill comes before or after.
+func TestFillRacingAReaderIsNeverMissed(t *testing.T) {
+	s := newScene(t)
+	holder, reader := s.dial(), s.dial()
+	for range 500 {
+		token := tokenOf(t, holder.Must("LEASE.GET k"))
+		reader.Begin("LEASE.GET k WAIT 3600000")
+		holder.Expect("LEASE.SET k "+token+" v EX 60", "1")
+		expectHit(t, reader.Reply(), "v")
+		holder.Must("DEL k")
+	}
+}

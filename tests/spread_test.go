@@ -123,3 +123,17 @@ func TestForecastOfALargeDatabaseIsAFairSample(t *testing.T) {
 		t.Errorf("got %v, want about %d ordinary keys", bucket, keys/10)
 	}
 }
+
+func TestEntryThatTurnsOrdinaryGetsItsWholeTTLBack(t *testing.T) {
+	for _, write := range []string{"INCR k:%d", "SET k:%d 1 KEEPTTL"} {
+		s := newSceneWith(t, harness.Settings{"protect": "k:*"})
+		asked := s.deadlineIn("EX 100")
+		pipeline(t, s.admin, 300, func(i int) string { return fmt.Sprintf("SET k:%d 0 EX 100", i) })
+		pipeline(t, s.admin, 300, func(i int) string { return fmt.Sprintf(write, i) })
+		for _, deadline := range s.deadlines("k", 300) {
+			if deadline != asked {
+				t.Fatalf("after %q a key ends %d ms early", write, asked-deadline)
+			}
+		}
+	}
+}

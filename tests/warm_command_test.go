@@ -118,6 +118,11 @@ func testWarmRoundTrip(t *testing.T, s warmShell) {
 	if top, _ := s.run("list --count 2", "", "", 0); strings.Count(top, "\n") != 2 {
 		t.Errorf("--count 2 printed %q", top)
 	}
+	fixture.Eventually(t, "only the matching key to be listed", func() bool {
+		s.admin.Must("MGET wanted:1 corral-drill:wanted:1")
+		matching, _ := s.run("list --match *wanted:*", "", "", 0)
+		return matching == "wanted:1\n"
+	})
 
 	s.admin.Must("FLUSHALL")
 	s.run("load --ttl 1m --rate 1000 --key-on-stdin", "printf row; cat", list, 0)

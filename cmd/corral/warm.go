@@ -13,7 +13,9 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/urfave/cli/v2"
 
+	"github.com/corral-cache/corral/cmd/corral/drill"
 	"github.com/corral-cache/corral/cmd/corral/warm"
+	"github.com/corral-cache/corral/commands/glob"
 	"github.com/corral-cache/corral/lease/fetch"
 )
 
@@ -36,6 +38,9 @@ func warmCommand() *cli.Command {
 			}
 			return nil
 		},
+		Action: func(c *cli.Context) error {
+			return usageError(c, errors.New("warm is followed by list or load"), true)
+		},
 		Subcommands: []*cli.Command{warmListCommand(), warmLoadCommand()},
 	}
 }
@@ -48,6 +53,7 @@ func warmListCommand() *cli.Command {
 		OnUsageError:    usageError,
 		Flags: append(warmServerFlags(),
 			&cli.IntFlag{Name: "count", Value: 1000, Usage: "print at most `N` keys", Action: within("count", 1, warm.MaxListed)},
+			&cli.StringFlag{Name: "match", Value: "*", Usage: "print only the keys that match `GLOB`"},
 		),
 		Action: warmList,
 	}
@@ -113,7 +119,9 @@ func warmList(c *cli.Context) error {
 		return err
 	}
 	defer client.Close()
-	keys, err := warm.MostRead(c.Context, client, c.Int("count"))
+	keys, err := warm.MostRead(c.Context, client, c.Int("count"), func(key string) bool {
+		return glob.Match([]byte(c.String("match")), []byte(key)) && !strings.HasPrefix(key, drill.KeyRoot+":")
+	})
 	if err != nil {
 		return err
 	}

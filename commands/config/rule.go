@@ -38,8 +38,8 @@ func parseRules(text string) (rules []Rule, err error) {
 			continue
 		}
 		rule, err := parseRule(words)
-		if err == nil && slices.ContainsFunc(rules, func(r Rule) bool { return string(r.Pattern) == words[0] }) {
-			err = errors.New("an earlier rule has the same pattern, so this one would never apply")
+		if err == nil && slices.ContainsFunc(rules, func(r Rule) bool { return string(r.Pattern) == words[0] || string(r.Pattern) == "*" }) {
+			err = errors.New("an earlier rule has the same pattern or *, so this one would never apply")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("rule %q: %w", strings.Join(words, " "), err)
@@ -93,8 +93,8 @@ func parseRule(words []string) (Rule, error) {
 		name = strings.ToLower(name)
 		set := ruleOptions[name]
 		switch {
-		case i == 0 && set != nil && hasValue:
-			return rule, fmt.Errorf("it must start with a key pattern, not the option %s", name)
+		case i == 0 && hasValue && ruleOptions[lastWord(name)] != nil:
+			return rule, errors.New(`it must start with a key pattern, then a blank; write \= for a key that has =`)
 		case i == 0:
 			continue
 		case set == nil:
@@ -109,3 +109,6 @@ func parseRule(words []string) (Rule, error) {
 	}
 	return rule, nil
 }
+
+// lastWord returns what follows the last comma, which people put between options.
+func lastWord(s string) string { return s[strings.LastIndexByte(s, ',')+1:] }

@@ -29,6 +29,8 @@ func TestRulesAreRead(t *testing.T) {
 func TestWrongRuleIsNamedAndChangesNothing(t *testing.T) {
 	for rule, cause := range map[string]string{
 		"grace=5s":              "must start with a key pattern",
+		"a*,grace=5s":           "must start with a key pattern",
+		"*;a*":                  "would never apply",
 		"a* b*":                 `unknown option "b*"`,
 		"a* filter=ids":         `unknown option "filter=ids"`,
 		"a* grace":              "grace must be",

@@ -16,7 +16,7 @@ const guardedGroup = "guarded"
 type rules []string
 
 func drillRules() (all rules) {
-	guarded := keyRoot + ":*:" + guardedGroup
+	guarded := KeyRoot + ":*:" + guardedGroup
 	for _, sc := range scenarios(1) {
 		if sc.ruleOptions != "" {
 			all = append(all, fmt.Sprintf("%s:%s:* grace=%v %s", guarded, sc.name, grace, sc.ruleOptions))

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	keyRoot = "corral-drill"
+	// KeyRoot and a colon start every key of a drill.
+	KeyRoot = "corral-drill"
 	// patience is how long a server may take over one reply.
 	patience = 20 * time.Second
 )
@@ -32,7 +33,7 @@ type target struct {
 // findTarget asks the server at addr what it supports, by commands that change
 // nothing.
 func findTarget(ctx context.Context, addr string) (*target, error) {
-	t := &target{prefix: keyRoot + ":" + strings.ToLower(rand.Text()[:10])}
+	t := &target{prefix: KeyRoot + ":" + strings.ToLower(rand.Text()[:10])}
 	if addr == "" {
 		t.hasLeases, t.hasHotKeys, t.hasRules, t.rules = true, true, true, drillRules()
 		return t, nil

@@ -3,6 +3,7 @@ package warm
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -10,9 +11,10 @@ import (
 // MaxListed is the most keys whose reads a server counts.
 const MaxListed = 16384
 
-// MostRead returns up to n keys of the client's database, the most read first.
-func MostRead(ctx context.Context, client *redis.Client, n int) ([]string, error) {
-	rows, err := client.Do(ctx, "HOTKEY.LIST", n, "BYCOUNT").Slice()
+// MostRead returns up to n wanted keys of the client's database, the most read
+// first.
+func MostRead(ctx context.Context, client *redis.Client, n int, wanted func(key string) bool) ([]string, error) {
+	rows, err := client.Do(ctx, "HOTKEY.LIST", MaxListed, "BYCOUNT").Slice()
 	if err != nil {
 		return nil, fmt.Errorf("HOTKEY.LIST: %w", err)
 	}
@@ -26,5 +28,6 @@ func MostRead(ctx context.Context, client *redis.Client, n int) ([]string, error
 			return nil, fmt.Errorf("HOTKEY.LIST: unexpected row %v", row)
 		}
 	}
-	return keys, nil
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !wanted(key) })
+	return keys[:min(len(keys), n)], nil
 }
