@@ -99,6 +99,9 @@ func leaseMGet(c *Client) error {
 // only for a single key.
 func (c *Client) parseLeaseRequest(req *lease.Request, from int, single bool) error {
 	req.Reader, req.Length, req.MaxStale, req.Beta = &c.loader, lease.DefaultLength, expiry.Never, 1
+	if len(c.args) == from {
+		return nil
+	}
 	opts := c.options(from)
 	for opts.next() {
 		switch word := opts.word(); {

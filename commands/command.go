@@ -25,8 +25,9 @@ type command struct {
 	subcommands []*command
 
 	// These are set by newTable.
-	family   *family
-	fullName string // "config|get" for a subcommand
+	family    *family
+	upperName string // as clients nearly always send it
+	fullName  string // "config|get" for a subcommand
 }
 
 // A family is a file of commands.
@@ -126,7 +127,7 @@ func newTable(families ...*family) *table {
 	t := new(table)
 	for _, f := range families {
 		for _, cmd := range f.commands {
-			cmd.family, cmd.fullName = f, cmd.name
+			cmd.family, cmd.fullName, cmd.upperName = f, cmd.name, strings.ToUpper(cmd.name)
 			for _, sub := range cmd.subcommands {
 				sub.family, sub.fullName = f, cmd.name+"|"+sub.name
 			}
@@ -146,7 +147,8 @@ func (t *table) slot(name []byte) **command {
 		hash = ((hash*31+uint(name[0]|0x20))*31+uint(name[n/2]|0x20))*31 + uint(name[n-1]|0x20)
 	}
 	for ; ; hash++ {
-		if slot := &t.slots[hash%uint(len(t.slots))]; *slot == nil || matchesName(name, (*slot).name) {
+		slot := &t.slots[hash%uint(len(t.slots))]
+		if cmd := *slot; cmd == nil || string(name) == cmd.upperName || matchesName(name, cmd.name) {
 			return slot
 		}
 	}

@@ -21,7 +21,8 @@ func BenchmarkPipeline(b *testing.B) {
 	b.Cleanup(engine.Close)
 	value := strings.Repeat("v", 64)
 	for _, command := range []string{
-		"SET <key> <value>", "GET <key>", "LEASE.GET <key>", "SET <key> <value> EX 3600", "EXPIRE <key> 3600",
+		"SET <key> <value>", "GET <key>", "SET <key> <value> EX 3600", "EXPIRE <key> 3600",
+		"SET <key> <value> EX 3600 GRACE 60", "LEASE.GET <key>", "LEASE.GET <key> WAIT 100",
 		"SET <key> 0", "INCR <key>",
 	} {
 		pipelines := make([][]byte, keys/depth)

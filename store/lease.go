@@ -6,10 +6,10 @@ import (
 )
 
 // Ask answers a reader who would load the key. e is what [Tx.Get] returned.
-func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (lease.Answer, error) {
+func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (answer lease.Answer, err error) {
 	value, err := e.As(String)
 	if err != nil {
-		return lease.Answer{}, err
+		return answer, err
 	}
 	var cached lease.Cached
 	cached.Value, cached.Millis = value, -1
@@ -22,7 +22,8 @@ func (tx *Tx) Ask(key *Key, e Entry, req *lease.Request) (lease.Answer, error) {
 		cached.TTL, cached.LoadTime = e.block.Loading()
 	}
 	if key.snapshot != nil || cached.Suffices(req) {
-		return lease.Answer{Status: lease.Hit, Value: value, Millis: cached.Millis}, nil
+		answer.Status, answer.Value, answer.Millis = lease.Hit, value, cached.Millis
+		return answer, nil
 	}
 	return tx.shardOf(key).leases.Read(key.forLeases(), cached, req, tx.now), nil
 }
